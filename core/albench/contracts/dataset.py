@@ -1,0 +1,33 @@
+"""The data set contract."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from albench.contracts.types import Kind, Rows, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Samples and their labels, unprepared."""
+
+    X: Any
+    """One sample a row: an array, a sparse matrix or a DataFrame."""
+    y: Any
+    """One label a row. None, NaN and blank text mean unlabelled."""
+    task: Task | None = None
+    """Inferred from ``y`` when left out."""
+    kind: Kind = "features"
+    """``table`` if each column has its own unit, ``features`` if all share one scale."""
+    groups: Any = None
+    """One value a row. Rows with equal values stay on one side of a split."""
+    test: Rows | None = None
+    """Positions of the rows that form a fixed test part."""
+
+
+class Dataset(ABC):
+    """A named source of data. Subclass it as a dataclass; the fields are its parameters."""
+
+    @abstractmethod
+    def load(self) -> Data:
+        """Return the same data on every call."""

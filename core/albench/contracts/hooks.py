@@ -1,0 +1,46 @@
+"""The hooks through which plugins register. Each returns a mapping from name to class."""
+
+from collections.abc import Mapping
+
+import pluggy
+
+from albench.contracts.dataset import Dataset
+from albench.contracts.evaluator import Evaluator
+from albench.contracts.protocol import Protocol
+from albench.contracts.selector import Selector
+
+hookspec = pluggy.HookspecMarker("albench")
+hookimpl = pluggy.HookimplMarker("albench")
+"""Marks a function in a plugin's module as the implementation of the hook with its name."""
+
+CONTRACTS: dict[str, type] = {
+    "selectors": Selector,
+    "evaluators": Evaluator,
+    "datasets": Dataset,
+    "protocols": Protocol,
+}
+"""Each kind of plugin, whose hook is ``albench_<kind>``, and the class that it must extend."""
+
+
+@hookspec
+def albench_selectors() -> Mapping[str, type[Selector]]:
+    """Selectors, for ``-s``."""
+    raise NotImplementedError
+
+
+@hookspec
+def albench_evaluators() -> Mapping[str, type[Evaluator]]:
+    """Evaluators, for ``-e``."""
+    raise NotImplementedError
+
+
+@hookspec
+def albench_datasets() -> Mapping[str, type[Dataset]]:
+    """Data sets, for ``-d``."""
+    raise NotImplementedError
+
+
+@hookspec
+def albench_protocols() -> Mapping[str, type[Protocol]]:
+    """Protocols, for ``--protocol``."""
+    raise NotImplementedError

@@ -1,0 +1,35 @@
+"""The selector contract."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from albench.contracts.pool import Pool
+from albench.contracts.types import Rows
+
+
+class Selector(ABC):
+    """Chooses which rows to label next.
+
+    Subclass it as a dataclass: the typed fields are the parameters, and the docstring's first
+    line is the summary. Each cell of a study gets a fresh instance, which may keep state
+    between rounds.
+    """
+
+    needs_labels: ClassVar[bool] = False
+    """``select`` is called only once a model can be fitted; until then ``start`` answers."""
+    regression: ClassVar[bool] = True
+    """Works on regression targets as well as on classes."""
+    sparse: ClassVar[bool] = False
+    """Accepts a CSR array as ``pool.X``. Small sparse data reaches every selector dense."""
+    afresh: ClassVar[bool] = False
+    """Solves each budget from the starting labels, instead of extending its earlier picks."""
+
+    @abstractmethod
+    def select(self, pool: Pool, n: int) -> Rows:
+        """Return ``n`` distinct members of ``pool.candidates``, best first."""
+
+    def start(self, pool: Pool, n: int) -> Rows:
+        """Choose without labels. By default, take the rows that ``random`` takes."""
+        return pool.candidates[np.argsort(pool.priority[pool.candidates])[:n]]

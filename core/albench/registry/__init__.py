@@ -1,0 +1,1 @@
+"""From spec strings to configured plugins."""

@@ -1,0 +1,75 @@
+"""The installed plugins, by kind and name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+
+import pluggy
+
+from albench.contracts import hooks
+from albench.errors import InputError, describe, suggest
+
+OWN_DISTRIBUTION = "albench"
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    plugin: type
+    origin: str
+    """The distribution that registered it."""
+
+
+class Registry:
+    """Everything that entry points register. A faulty plugin costs only its own entries."""
+
+    def __init__(self, points: Iterable[EntryPoint] | None = None) -> None:
+        self.entries: dict[str, dict[str, Entry]] = {kind: {} for kind in hooks.CONTRACTS}
+        self.problems: list[str] = []
+        points = entry_points(group="albench") if points is None else points
+        # Built-ins go first, so that no plugin can take their names.
+        for point in sorted(points, key=lambda p: (_origin(p) != OWN_DISTRIBUTION, _origin(p))):
+            try:
+                self.add(point.load(), _origin(point))
+            except (Exception, SystemExit) as error:
+                self._report(_origin(point), f"{point.value} failed to load: {describe(error)}")
+
+    def add(self, module: object, origin: str) -> None:
+        """Register what the hooks of a module return."""
+        manager = pluggy.PluginManager("albench")  # one each, so that a fault stays contained
+        manager.add_hookspecs(hooks)
+        manager.register(module)
+        kinds = {f"albench_{kind}": kind for kind in hooks.CONTRACTS}
+        for caller in manager.get_hookcallers(module) or []:
+            if caller.name not in kinds:
+                self._report(origin, f"{caller.name} is no hook. {suggest(caller.name, kinds)}")
+                continue
+            for mapping in caller():
+                for name, plugin in mapping.items():
+                    self._enter(kinds[caller.name], Entry(name, plugin, origin))
+
+    def find(self, kind: str, name: str) -> Entry:
+        if name not in self.entries[kind]:
+            hint = suggest(name, self.entries[kind], f"See 'albench list {kind}'.")
+            raise InputError(f"Unknown {singular(kind)} '{name}'. {hint}")
+        return self.entries[kind][name]
+
+    def _enter(self, kind: str, entry: Entry) -> None:
+        contract, what = hooks.CONTRACTS[kind], f"{singular(kind)} '{entry.name}'"
+        if not (isinstance(entry.plugin, type) and issubclass(entry.plugin, contract)):
+            self._report(entry.origin, f"{what} is no subclass of albench.{contract.__name__}")
+        elif taken := self.entries[kind].get(entry.name):
+            self._report(entry.origin, f"{what} is ignored: {taken.origin} has taken the name")
+        else:
+            self.entries[kind][entry.name] = entry
+
+    def _report(self, origin: str, problem: str) -> None:
+        self.problems.append(f"Plugin {origin}: {problem}")
+
+
+def singular(kind: str) -> str:
+    return {"datasets": "data set", "studies": "study"}.get(kind, kind.removesuffix("s"))
+
+
+def _origin(point: EntryPoint) -> str:
+    return point.dist.name if point.dist else point.name
