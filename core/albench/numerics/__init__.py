@@ -1,0 +1,58 @@
+"""Building blocks for selectors: graphs, kernels, the design engine, greedy search, ties."""
+
+from albench.numerics.clusters import kmeans
+from albench.numerics.distances import (
+    NearestChosen,
+    duplicate_groups,
+    inner,
+    squared_distances,
+    squared_norms,
+    total_variance,
+    unit_rows,
+)
+from albench.numerics.factors import dense_features, principal_axes
+from albench.numerics.graphs import laplacian, neighbor_graph, pool_graph
+from albench.numerics.greedy import lazy_greedy
+from albench.numerics.kernels import Kernel, kernel_features, nystroem
+from albench.numerics.memory import blocks, require_memory
+from albench.numerics.minimax import PosteriorVariance, SandwichVariance, minimax_row
+from albench.numerics.neighbors import nearest_neighbors
+from albench.numerics.posterior import DensePosterior, FactorPosterior, Posterior
+from albench.numerics.priors import kernel_prior, linear_prior, penalty_root, suits_dense
+from albench.numerics.ties import TOLERANCE, best_row, best_rows
+
+__all__ = [
+    "TOLERANCE",
+    "DensePosterior",
+    "FactorPosterior",
+    "Kernel",
+    "NearestChosen",
+    "Posterior",
+    "PosteriorVariance",
+    "SandwichVariance",
+    "best_row",
+    "best_rows",
+    "blocks",
+    "dense_features",
+    "duplicate_groups",
+    "inner",
+    "kernel_features",
+    "kernel_prior",
+    "kmeans",
+    "laplacian",
+    "lazy_greedy",
+    "linear_prior",
+    "minimax_row",
+    "nearest_neighbors",
+    "neighbor_graph",
+    "nystroem",
+    "penalty_root",
+    "pool_graph",
+    "principal_axes",
+    "require_memory",
+    "squared_distances",
+    "squared_norms",
+    "suits_dense",
+    "total_variance",
+    "unit_rows",
+]

@@ -1,0 +1,72 @@
+"""G-optimal design: the row that leaves the smallest largest variance, with no n x n table."""
+
+import numpy as np
+
+from albench.contracts.types import Array, Rows
+from albench.numerics.distances import squared_norms
+from albench.numerics.posterior import Posterior
+from albench.numerics.ties import TOLERANCE, best_row
+
+
+class PosteriorVariance:
+    """``xᵀP⁻¹x``: the variance of a prediction plus its expected squared bias."""
+
+    def __init__(self, posterior: Posterior) -> None:
+        self.posterior = posterior
+        self.now = posterior.variance
+
+    def after(self, rows: Rows, candidates: Rows) -> Array:
+        """The variance of each row once each candidate is added; shape (rows, candidates)."""
+        G = self.posterior.block(rows, candidates)
+        return np.asarray(self.now[rows, None] - G * G / (1 + self.now[candidates]))
+
+    def able_to_exceed(self, level: float) -> Rows:
+        return np.flatnonzero(self.now > level)  # no variance ever rises
+
+
+class SandwichVariance(PosteriorVariance):
+    """``xᵀP⁻¹VᵀVP⁻¹x``: the noise part alone, which is what the LapGOD paper prints."""
+
+    def __init__(self, posterior: Posterior) -> None:
+        self.posterior = posterior
+        self._B = np.ascontiguousarray(posterior.block(np.array(posterior.observed, np.intp)).T)
+        self.now = squared_norms(self._B)
+
+    def after(self, rows: Rows, candidates: Rows) -> Array:
+        t = self.posterior.block(rows, candidates) / (1 + self.posterior.variance[candidates])
+        overlap = self._B[rows] @ self._B[candidates].T
+        return np.asarray(
+            self.now[rows, None] - 2 * t * overlap + t * t * (self.now[candidates] + 1)
+        )
+
+    def able_to_exceed(self, level: float) -> Rows:
+        return np.arange(len(self.now))
+
+
+def minimax_row(variance: PosteriorVariance, candidates: Rows, priority: Rows) -> int:
+    """The candidate after which the largest variance is smallest. Exact.
+
+    A few *witness* rows bound each candidate's maximum from below. The candidate with the
+    smallest bound wins if its true maximum lies at a witness; if not, that row becomes one.
+    One pick often cannot lower the maximum, so ties are common: they go to the candidate that
+    lowers the sum of variances most.
+    """
+    largest = variance.now.max()
+    witnesses = [int(np.argmax(variance.now))]
+    bound = variance.after(np.array(witnesses), candidates)[0]
+    while True:
+        lowest = bound.min()
+        slack = TOLERANCE * max(largest, lowest)
+        tied = candidates[bound <= lowest + slack]
+        row = int(tied[0])
+        if len(tied) > 1:
+            row = best_row(tied, variance.posterior.reduction(tied), priority)
+        rivals = variance.able_to_exceed(lowest + slack)
+        left = variance.after(rivals, np.array([row]))[:, 0]
+        # Test the row and not only the value: rounding could keep a value above its own bound.
+        if left.max(initial=0) <= lowest + slack or (worst := rivals[np.argmax(left)]) in witnesses:
+            return row
+        hopeful = bound <= left.max() + slack
+        witnesses.append(int(worst))
+        candidates = candidates[hopeful]
+        bound = np.maximum(bound[hopeful], variance.after(np.array([worst]), candidates)[0])

@@ -1,0 +1,118 @@
+"""Nearest neighbours by blocks of matrix products: exact, or within k-means cells."""
+
+import numpy as np
+from scipy import sparse
+
+from albench.contracts.types import Array, Matrix, Rows
+from albench.feedback import note, track
+from albench.numerics.clusters import kmeans
+from albench.numerics.distances import duplicate_groups, inner, squared_norms
+from albench.numerics.factors import principal_axes
+from albench.numerics.memory import blocks
+from albench.numerics.ties import TOLERANCE
+
+EXACT_ROWS = 10_000
+"""Above this many rows, a row is compared only with the rows around its cell."""
+_CELL_ROWS = 400
+_CELLS_PER_ROW = 8
+_ROUTING_FEATURES = 64
+
+
+def nearest_neighbors(X: Matrix, k: int, priority: Rows, exact: bool = False) -> tuple[Rows, Array]:
+    """Each row's ``k`` nearest other rows, and their Euclidean distances, nearest first.
+
+    Both have shape (rows, k), with k lowered if there are too few rows. Among equally distant
+    rows the lowest priority wins.
+    """
+    n = X.shape[0]
+    k = min(k, n - 1)
+    found, squares = np.zeros((n, k), np.intp), np.zeros((n, k))
+    if k == 0:
+        return found, squares
+    eligible = _first_copies(X, k + 1, priority)
+    searches = [(np.arange(n), eligible)]
+    if len(eligible) > EXACT_ROWS and not exact:
+        note(f"uses approximate neighbours above {EXACT_ROWS:,} rows (exact=true compares all)")
+        searches = _cells(X, eligible, k)
+    mean = None if sparse.issparse(X) else X.mean(axis=0)  # far from 0, distances would cancel
+    place = np.full(n, -1)
+    for queries, others in track(searches, "Finding neighbours"):
+        Q, R = (X[rows] if mean is None else X[rows] - mean for rows in (queries, others))
+        place[others] = np.arange(len(others))
+        nearest, squares[queries] = _search(Q, R, k, place[queries])
+        place[others] = -1
+        found[queries] = others[nearest]
+    return found, np.sqrt(squares)
+
+
+def _first_copies(X: Matrix, limit: int, priority: Rows) -> Rows:
+    """Rows in order of priority, less the copies that too many equals precede to be chosen."""
+    order = np.argsort(priority)
+    groups = duplicate_groups(X)[order]
+    by_group = np.argsort(groups, kind="stable")
+    copies_before = np.arange(len(order)) - np.searchsorted(groups[by_group], groups[by_group])
+    return order[np.sort(by_group[copies_before < limit])]
+
+
+def _search(Q: Matrix, R: Matrix, k: int, itself: Rows | None = None) -> tuple[Rows, Array]:
+    """The k nearest rows of R to each row of Q; the earliest in a tie. ``itself`` is left out."""
+    m, halves, norms = R.shape[0], squared_norms(R) / 2, squared_norms(Q)
+    found, squares = np.empty((len(norms), k), np.intp), np.empty((len(norms), k))
+    for block in track(blocks(len(norms), m), "Comparing rows"):
+        closeness = inner(Q[block], R)
+        closeness -= halves  # = (|q|² - distance²) / 2
+        if itself is not None:
+            present = np.flatnonzero(itself[block] >= 0)
+            closeness[present, itself[block][present]] = -np.inf
+        rows, columns = _contenders(closeness, k, norms[block])
+        values = np.maximum(norms[block][rows] - 2 * closeness[rows, columns], 0)
+        firsts = np.searchsorted(rows, np.arange(len(closeness)))[:, None] + np.arange(k)
+        order = np.lexsort((values, rows))
+        kth = values[order[firsts[:, -1]]]
+        tied = np.abs(values - kth[rows]) <= _slack(kth, norms[block])[rows]
+        if tied.sum() > len(kth):
+            order = np.lexsort((np.where(tied, kth[rows], values), rows))  # a stable sort
+        found[block], squares[block] = columns[order[firsts]], values[order[firsts]]
+    return found, squares
+
+
+def _contenders(closeness: Array, k: int, norms: Array) -> tuple[Rows, Rows]:
+    """The few entries of each row that may be among its k largest, without sorting the rest.
+
+    The k-th largest of some groups' maxima is at most the k-th largest entry.
+    """
+    (n, m), width = closeness.shape, max(128, 4 * k)
+    maxima = closeness
+    if m >= 2 * width:
+        maxima = closeness[:, : m - m % width].reshape(n, -1, width).max(axis=1)
+    floor = np.partition(maxima, -k, axis=1)[:, -k]
+    floor -= _slack(np.abs(norms - 2 * floor), norms)
+    rows, columns = np.divmod(np.flatnonzero(closeness >= floor[:, None]), m)
+    return rows, columns
+
+
+def _slack(squares: Array, norms: Array) -> Array:
+    return np.asarray(TOLERANCE * squares + 1e-13 * norms)
+
+
+def _cells(X: Matrix, eligible: Rows, k: int) -> list[tuple[Rows, Rows]]:
+    """For each cell: the rows nearest to it, and the rows that have it among their nearest."""
+    rng = np.random.default_rng(eligible[:4])  # the priorities are seeded already
+    if sparse.issparse(X) or X.shape[1] > 2 * _ROUTING_FEATURES:
+        X = X @ principal_axes(X, _ROUTING_FEATURES, rng)
+    count = len(eligible) // _CELL_ROWS
+    centres = kmeans(X[eligible[: 32 * count]], count, rng, init="random", max_iter=5)[1]
+    cells = _search(X, centres, min(count, _CELLS_PER_ROW))[0]
+    homes = _members(np.arange(len(cells)), cells[:, :1], count)
+    guests = _members(eligible, cells[eligible], count)
+    return [
+        (queries, others if len(others) > k else eligible)
+        for queries, others in zip(homes, guests, strict=True)
+        if len(queries)
+    ]
+
+
+def _members(rows: Rows, cells: Rows, count: int) -> list[Rows]:
+    order = np.argsort(cells.ravel(), kind="stable")
+    ends = np.cumsum(np.bincount(cells.ravel(), minlength=count))
+    return np.split(rows[order // cells.shape[1]], ends[:-1])

@@ -1,0 +1,196 @@
+"""The engine of all optimal designs: the covariance G of predictions, as rows are observed.
+
+Observing row c turns G into ``G - g gᵀ / (1 + G_cc)``, where g is column c of G.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from scipy import linalg
+
+from albench.contracts.types import Array, Rows
+from albench.numerics.distances import squared_norms
+from albench.numerics.memory import blocks
+from albench.numerics.priors import divide
+
+_DROP = 1e-4
+"""Running differences are computed anew once they have fallen to this share of their start."""
+
+
+class Posterior(ABC):
+    """G, never formed anew: a pick costs two passes over the data."""
+
+    def __init__(self, variance: Array) -> None:
+        self.variance = variance
+        """The diagonal of G."""
+        self.observed: list[int] = []
+        self._weights = np.ones(len(variance))
+        self._energy: Array | None = None
+        self._energy_start = 0.0
+
+    @abstractmethod
+    def block(self, rows: Rows, columns: Rows | None = None) -> Array:
+        """``G[rows][:, columns]``; all columns by default."""
+
+    def weigh(self, weights: Array) -> None:
+        """Set how much each row's variance counts in ``reduction``."""
+        self._weights, self._energy = weights, None
+
+    def reduction(self, rows: Rows) -> Array:
+        """How far the weighted sum of all variances would fall if each of ``rows`` were next."""
+        if self._energy is None or self._energy.max() < _DROP * self._energy_start:
+            self._energy = self._fresh_energy()
+            self._energy_start = self._energy.max()
+        return np.asarray(np.maximum(self._energy[rows], 0) / (1 + self.variance[rows]))
+
+    def observe(self, row: int) -> None:
+        """Condition on one more row."""
+        g = self.block(np.array([row]))[0]
+        step = g / (1 + max(g[row], 0))
+        if self._energy is not None:
+            pull = self._pull(row, g)
+            self._energy += step * (step * pull[row] - 2 * pull)
+        self.variance = np.maximum(self.variance - g * step, 0)
+        self.observed.append(row)
+        self._downdate(row, g)
+
+    def observe_all(self, rows: Rows) -> None:
+        """Condition on those of ``rows`` that are not observed yet, in one step."""
+        if len(new := rows[~np.isin(rows, self.observed)]):
+            self._downdate_many(new)
+            self.observed += new.tolist()
+            self._energy = None
+
+    @abstractmethod
+    def _fresh_energy(self) -> Array:
+        """The diagonal of G W G, for W the weights."""
+
+    @abstractmethod
+    def _pull(self, row: int, g: Array) -> Array:
+        """Column ``row`` of G W G."""
+
+    @abstractmethod
+    def _downdate(self, row: int, g: Array) -> None: ...
+
+    @abstractmethod
+    def _downdate_many(self, rows: Rows) -> None: ...
+
+
+class FactorPosterior(Posterior):
+    """``G = F Fᵀ``, for pools of any size; F has shape (rows, rank) and is never written to.
+
+    It updates the square root, ``F ← F - (F f) fᵀ / (s (s + 1))`` with ``f = F[c]`` and
+    ``s = √(1 + f·f)``, which stays accurate where differences of variances cancel. The updates
+    are gathered in ``T = I - UᵀV`` and applied to F now and then.
+
+    With ``targets``, rows in F's coordinates, ``reduction`` sums their variances instead.
+    """
+
+    def __init__(self, F: Array, targets: Array | None = None) -> None:
+        super().__init__(squared_norms(F))
+        self._targets = targets
+        self._restart(F)
+
+    def block(self, rows: Rows, columns: Rows | None = None) -> Array:
+        if columns is not None and len(columns) < len(rows):
+            return self.block(columns, rows).T
+        left = self._back(self._forth(self._F[rows]))
+        if columns is not None and 6 * len(columns) < len(self._F):  # else copying costs more
+            return np.asarray(left @ self._F[columns].T)
+        return np.asarray((left @ self._F.T)[:, slice(None) if columns is None else columns])
+
+    def _forth(self, A: Array) -> Array:
+        return np.asarray(A - (A @ self._U.T) @ self._V)  # A T
+
+    def _back(self, A: Array) -> Array:
+        return np.asarray(A - (A @ self._V.T) @ self._U)  # A Tᵀ
+
+    def _fresh_energy(self) -> Array:
+        self._fold()
+        F, parts = self._F, blocks(*self._F.shape)
+        if self._targets is None:
+            weighted = (F[part] * np.sqrt(self._weights[part, None]) for part in parts)
+            self._M = sum(rows.T @ rows for rows in weighted)
+        else:
+            self._M = self._targets.T @ self._targets
+        return np.concatenate([np.vecdot(F[part] @ self._M, F[part]) for part in parts])
+
+    def _pull(self, row: int, g: Array) -> Array:
+        u = self._back(self._forth(self._F[row]))
+        return np.asarray(self._F @ self._back(self._forth(self._M @ u)))
+
+    def _downdate(self, row: int, g: Array) -> None:
+        f = self._forth(self._F[row])
+        s = np.sqrt(1 + f @ f)
+        self._U = np.vstack([self._U, self._back(f)])
+        self._V = np.vstack([self._V, f / (s * (s + 1))])
+        # Beside a huge variance, even one subtraction would swamp the small ones.
+        lossy = self._start > 1e8 or self.variance.max() < _DROP * self._start
+        if lossy or len(self._U) >= max(128, len(f)):
+            self._fold()
+
+    def _downdate_many(self, rows: Rows) -> None:
+        self._fold()
+        root = np.linalg.qr(np.vstack([self._F[rows], np.eye(self._F.shape[1])]), mode="r")
+        if self._targets is not None:
+            self._targets = divide(self._targets, root)
+        self._restart(divide(self._F, root))
+
+    def _fold(self) -> None:
+        if len(self._U):
+            if self._targets is not None:
+                self._targets = self._forth(self._targets)
+            F = np.empty_like(self._F)
+            for part in blocks(*F.shape):
+                F[part] = self._forth(self._F[part])
+            self._restart(F)
+
+    def _restart(self, F: Array) -> None:
+        self._F, self.variance, self._energy = F, squared_norms(F), None
+        self._start = self.variance.max()
+        self._U = self._V = np.empty((0, F.shape[1]))
+
+
+class DensePosterior(Posterior):
+    """``G = G₀ - CᵀC``, for a full-rank prior on a small pool. G₀ is never written to.
+
+    A column costs no pass over G₀ at all. Variances are running differences, so keep those of
+    G₀ below about 1e6.
+    """
+
+    def __init__(self, prior: Array) -> None:
+        super().__init__(np.maximum(prior.diagonal(), 0))
+        self._prior = prior
+        self._room = self._C = np.empty((0, len(prior)))
+
+    def block(self, rows: Rows, columns: Rows | None = None) -> Array:
+        if columns is not None and len(columns) < len(rows):
+            return self.block(columns, rows).T
+        whole = self._prior[rows] - self._C[:, rows].T @ self._C
+        return np.asarray(whole if columns is None else whole[:, columns])
+
+    def _fresh_energy(self) -> Array:
+        rows = np.arange(n := len(self._prior))
+        squares = (self.block(rows[part]) ** 2 for part in blocks(n, 8 * n))
+        return np.concatenate([square @ self._weights for square in squares])
+
+    def _pull(self, row: int, g: Array) -> Array:
+        v = self._weights * g
+        return np.asarray(linalg.blas.dsymv(1.0, self._prior.T, v) - (self._C @ v) @ self._C)
+
+    def _downdate(self, row: int, g: Array) -> None:
+        self._append(g[None] / np.sqrt(1 + max(g[row], 0)))
+
+    def _downdate_many(self, rows: Rows) -> None:
+        across = self.block(rows)
+        root = linalg.cholesky(across[:, rows] + np.eye(len(rows)), lower=True)
+        self._append(new := linalg.solve_triangular(root, across, lower=True))
+        self.variance = np.maximum(self.variance - squared_norms(new.T), 0)
+
+    def _append(self, new: Array) -> None:
+        used, needed = len(self._C), len(self._C) + len(new)
+        if needed > len(self._room):
+            self._room = np.empty((2 * needed, len(self._prior)))
+            self._room[:used] = self._C
+        self._room[used:needed] = new
+        self._C = self._room[:needed]
