@@ -1,0 +1,118 @@
+"""Putting a question to a selector, and checking its answer."""
+
+import random
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from albench.contracts.cache import Cache
+from albench.contracts.evaluator import Evaluator
+from albench.contracts.pool import Pool
+from albench.contracts.protocol import Draw
+from albench.contracts.seeds import derive_seed, stream
+from albench.contracts.selector import Selector
+from albench.contracts.types import Array, Matrix, Rows, Task
+from albench.errors import ColdStart, ContractError, Skip
+from albench.feedback import note
+
+_NORMAL_HERE = (
+    "The number of unique classes is greater than",
+    "The least populated class in y",
+)
+
+
+def open_pool(
+    X: Matrix,
+    task: Task,
+    evaluator: Evaluator,
+    draw: Draw,
+    selector: Selector | None = None,
+    cache: Cache | None = None,
+) -> Pool:
+    """A pool with no labels. Tie-breaks, the selector and the model each get their own stream."""
+    axes, rows = (draw.seed, draw.repeat), np.arange(X.shape[0])
+    return Pool(
+        X,
+        labeled=rows[:0],
+        labels=np.empty(0, int if task == "classification" else float),
+        candidates=rows,
+        task=task,
+        priority=stream(*axes, "priority").permutation(rows),
+        _rng=stream(*axes, "selector", type(selector).__name__),
+        _evaluator=evaluator,
+        _model_seed=derive_seed(*axes, "model"),
+        _cache=cache or new_cache(draw),
+    )
+
+
+def new_cache(draw: Draw) -> Cache:
+    return Cache(derive_seed(draw.seed, draw.repeat, "cache"))
+
+
+def add_labels(pool: Pool, rows: Rows, labels: Array) -> Pool:
+    """The pool after these candidates have been labelled."""
+    return replace(
+        pool,
+        labeled=np.concatenate([pool.labeled, rows]),
+        labels=np.concatenate([pool.labels, labels]),
+        candidates=pool.candidates[~np.isin(pool.candidates, rows, kind="table")],
+    )
+
+
+def check_traits(selector: Selector, pool: Pool) -> None:
+    """Raise ``Skip`` if the selector has declared that it cannot serve this pool."""
+    if pool.task == "regression" and not selector.regression:
+        raise Skip("works on classes, not on regression targets")
+    if sparse.issparse(pool.X) and not selector.sparse:
+        raise Skip("takes no sparse input, and this data is too large to make dense")
+
+
+def ask(selector: Selector, pool: Pool, n: int) -> Rows:
+    """The selector's next ``n`` rows. One that lacks the labels it needs starts label-free."""
+    try:
+        if selector.needs_labels and not pool.has_model:
+            raise ColdStart
+        answer = selector.select(pool, n)
+    except ColdStart:
+        note("starts label-free, until two different labels are known")
+        answer = selector.start(pool, n)
+    return check_answer(answer, pool, n)
+
+
+def check_answer(answer: object, pool: Pool, n: int) -> Rows:
+    rows = np.array(answer)
+    if rows.dtype.kind not in "iu" or rows.ndim != 1:
+        found = "None" if answer is None else f"{rows.dtype} values of shape {rows.shape}"
+        raise ContractError(f"select returned {found}, not a flat array of row numbers")
+    if len(rows) != n:
+        raise ContractError(f"select returned {len(rows)} rows when asked for {n}")
+    rows = rows.astype(np.intp)
+    if len(np.unique(rows)) != n:
+        raise ContractError("select returned the same row twice")
+    if len(strangers := rows[~np.isin(rows, pool.candidates)]):
+        raise ContractError(
+            f"select returned row {strangers[0]}, which is no candidate; "
+            "return members of pool.candidates, not positions within it"
+        )
+    return rows
+
+
+@contextmanager
+def controlled(draw: Draw) -> Iterator[None]:
+    """Seed the global generators for plugins that use them, and turn warnings into notes."""
+    saved = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(seed := derive_seed(draw.seed, draw.repeat, "global"))
+    np.random.seed(seed)  # noqa: NPY002
+    with warnings.catch_warnings(record=True) as caught:
+        try:
+            yield
+        finally:
+            random.setstate(saved[0])
+            np.random.set_state(saved[1])  # noqa: NPY002
+    for text in dict.fromkeys(str(each.message).partition("\n")[0] for each in caught):
+        if not text.startswith(_NORMAL_HERE):
+            note(f"warned: {text}")

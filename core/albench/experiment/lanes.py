@@ -1,0 +1,75 @@
+"""Lanes: places that run one cell at a time, in this process or in a child."""
+
+from abc import ABC, abstractmethod
+from threading import Lock
+
+import cloudpickle
+from threadpoolctl import threadpool_limits
+
+from albench.experiment.loop import Runner
+from albench.experiment.records import Outcome
+from albench.experiment.sandbox import Sandbox
+from albench.experiment.study import Work
+from albench.preparation.sources import Source
+
+
+class Lane(ABC):
+    """Every lane gives its cells one BLAS thread, so that results do not depend on the lane."""
+
+    @abstractmethod
+    def start(self) -> None:
+        """Get ready, before taking a cell that another lane could run sooner."""
+
+    @abstractmethod
+    def run(self, work: Work) -> Outcome: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class InlineLane(Lane):
+    def __init__(self) -> None:
+        self._runner = Runner()
+        self._limits: threadpool_limits | None = None
+
+    def start(self) -> None:
+        import sklearn.linear_model  # noqa: F401  # limits reach only libraries that are loaded
+
+        self._limits = threadpool_limits(1)
+
+    def run(self, work: Work) -> Outcome:
+        return self._runner.run(work.source, work.job)
+
+    def close(self) -> None:
+        if self._limits:
+            self._limits.restore_original_limits()
+
+
+class PickledData:
+    """Each data set pickled once, for all lanes."""
+
+    def __init__(self) -> None:
+        self._pickles: dict[str, bytes] = {}
+        self._lock = Lock()
+
+    def of(self, source: Source) -> bytes:
+        with self._lock:
+            if source.name not in self._pickles:
+                self._pickles[source.name] = cloudpickle.dumps(source)
+            return self._pickles[source.name]
+
+
+class ProcessLane(Lane):
+    def __init__(self, data: PickledData, timeout: float | None) -> None:
+        self._data = data
+        self._sandbox = Sandbox(timeout)
+
+    def start(self) -> None:
+        self._sandbox.start()
+
+    def run(self, work: Work) -> Outcome:
+        job = cloudpickle.dumps(work.job)
+        return self._sandbox.run(work.source.name, self._data.of(work.source), job)
+
+    def close(self) -> None:
+        self._sandbox.close()

@@ -1,0 +1,138 @@
+"""The run folder's SQLite file: every finished cell, and every run that asked for cells."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
+from typing import Self
+
+import msgspec
+
+from albench.errors import InputError
+from albench.experiment.records import Cell, Outcome, Run
+
+FILE_NAME = "results.sqlite"
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"ALBe")
+
+
+class Store:
+    """Each write is one transaction, so a kill loses nothing and runs may share the file."""
+
+    def __init__(self, folder: Path, *, create: bool) -> None:
+        self.path = folder / FILE_NAME
+        if not create and not self.path.is_file():
+            raise InputError(f"{folder} holds no study: it has no {FILE_NAME}.")
+        self._lock = Lock()
+        with self._explained():
+            self._db = sqlite3.connect(self.path, timeout=120, check_same_thread=False)
+        try:
+            self._check_format(create)
+        except InputError:
+            self._db.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._db.close()
+
+    def begin(self, run: Run) -> int:
+        """Record a run and return its number, unless the folder belongs to another study."""
+        with self._transaction("IMMEDIATE"):
+            for (record,) in self._db.execute("SELECT record FROM runs ORDER BY id LIMIT 1"):
+                first = msgspec.json.decode(record, type=Run)
+                self._check_same_study(first.settings, run.settings)
+                run.exploratory = run.repeats != first.repeats
+            record = _without_outcomes(run)
+            return self._db.execute("INSERT INTO runs VALUES (NULL, ?)", [record]).lastrowid or 0
+
+    def finish(self, number: int, run: Run) -> None:
+        """Update a run's record with what was learnt while it ran."""
+        with self._transaction("IMMEDIATE"):
+            self._db.execute("REPLACE INTO runs VALUES (?, ?)", [number, _without_outcomes(run)])
+
+    def save(self, cell: Cell) -> None:
+        record = msgspec.json.encode(cell.outcome).decode()
+        with self._transaction("IMMEDIATE"):
+            self._db.execute("REPLACE INTO cells VALUES (?, ?)", [cell.key, record])
+
+    def fill(self, cells: list[Cell]) -> None:
+        """Give each cell its stored outcome, if it has one."""
+        with self._transaction():
+            for cell in cells:
+                for (record,) in self._db.execute(
+                    "SELECT outcome FROM cells WHERE key = ?", [cell.key]
+                ):
+                    cell.outcome = msgspec.json.decode(record, type=Outcome)
+
+    def load(self, number: int | None = None) -> Run:
+        """A run with its outcomes; by default the latest."""
+        with self._transaction():
+            numbers = [each for (each,) in self._db.execute("SELECT id FROM runs ORDER BY id")]
+            if not numbers:
+                raise InputError(f"{self.path} holds no run yet.")
+            if number is not None and number not in numbers:
+                raise InputError(f"{self.path} has no run {number}. Its runs are {numbers}.")
+            query = "SELECT record FROM runs WHERE id = ?"
+            (record,) = self._db.execute(query, [number or numbers[-1]]).fetchone()
+            run = msgspec.json.decode(record, type=Run)
+        self.fill(run.cells)
+        return run
+
+    def _check_format(self, create: bool) -> None:
+        with self._transaction("IMMEDIATE" if create else ""):
+            if create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                self._db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                self._db.execute("CREATE TABLE runs (id INTEGER PRIMARY KEY, record TEXT NOT NULL)")
+                self._db.execute("CREATE TABLE cells (key TEXT PRIMARY KEY, outcome TEXT NOT NULL)")
+            (application,) = self._db.execute("PRAGMA application_id").fetchone()
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if application != _APPLICATION_ID:
+            raise InputError(f"{self.path} was not written by albench. Choose another folder.")
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{self.path} has format {version}, from a newer albench; "
+                f"this one reads format {FORMAT_VERSION}. Upgrade albench."
+            )
+
+    def _check_same_study(self, theirs: dict[str, str], ours: dict[str, str]) -> None:
+        for name in theirs | ours:
+            if theirs.get(name) != ours.get(name):
+                raise InputError(
+                    f"{self.path.parent} holds another study ({name}: "
+                    f"{theirs.get(name, 'not set')}, not {ours.get(name, 'left out')}). "
+                    "Choose another --out."
+                )
+
+    @contextmanager
+    def _transaction(self, mode: str = "") -> Iterator[None]:
+        with self._lock, self._explained(), self._db:
+            self._db.execute(f"BEGIN {mode}")
+            yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise OSError(
+                    f"Cannot write {self.path}: {error}. If the disk is full, free some space "
+                    "and repeat the command; finished cells are kept."
+                ) from error
+            if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")):
+                raise InputError(f"Cannot use {self.path}: {error}.") from error
+            raise InputError(
+                f"{self.path} is damaged ({error}). Restore it, or choose another folder."
+            ) from error
+
+
+def _without_outcomes(run: Run) -> str:
+    cells = [msgspec.structs.replace(cell, outcome=None) for cell in run.cells]
+    return msgspec.json.encode(msgspec.structs.replace(run, cells=cells)).decode()

@@ -1,0 +1,40 @@
+"""Arrays and sparse matrices in every layout, brought to one."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from albench.contracts.types import Matrix
+from albench.errors import InputError
+
+SMALL_CELLS = 20_000_000
+"""Sparse input with at most this many cells is made dense, which every selector accepts."""
+
+
+def as_matrix(X: Any) -> Matrix:
+    """A finite float64 matrix: C-ordered, or CSR if large and sparse. It may share X's memory."""
+    if sparse.issparse(X) and X.shape[0] * X.shape[1] > SMALL_CELLS:
+        matrix = sparse.csr_array(X, dtype=np.float64, copy=True)
+        matrix.sum_duplicates()
+        matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix)  # SVMs need int32
+    else:
+        matrix = _dense(X.toarray() if sparse.issparse(X) else X)
+    if not np.isfinite(matrix.sum()):
+        bad = sparse.coo_array(matrix)
+        first = np.argmax(~np.isfinite(bad.data))
+        raise InputError(
+            f"X has {bad.data[first]} in row {bad.row[first]}, column {bad.col[first]}. "
+            "Remove or replace it."
+        )
+    return matrix
+
+
+def _dense(X: Any) -> Matrix:
+    try:
+        array = np.ascontiguousarray(X, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"X must hold numbers ({error}). Pass a DataFrame for text.") from error
+    if array.size == 0:
+        raise InputError(f"X is empty: its shape is {array.shape}.")
+    return array.reshape(len(array), -1)

@@ -1,0 +1,55 @@
+"""Scaling, so that results do not depend on units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from albench.contracts.types import Array, Kind, Matrix, Scale
+
+DESCRIPTIONS = {
+    "standard": "each column standardised",
+    "global": "centred and divided by one factor",
+    "none": "used as given",
+}
+
+
+def settle(scale: Scale, kind: Kind) -> Scale:
+    """What ``auto`` means for data of this kind."""
+    if scale != "auto":
+        return scale
+    return "standard" if kind == "table" else "global"
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """Gives each column (``standard``) or the average column (``global``) unit variance.
+
+    Sparse matrices are not centred, which would fill them.
+    """
+
+    mean: Array
+    spread: Array
+
+    @classmethod
+    def fit(cls, X: Matrix, scale: Scale) -> "Scaler":
+        mean = np.asarray(X.mean(axis=0))
+        if sparse.issparse(X):
+            variance = np.maximum(X.power(2).mean(axis=0) - mean**2, 0)
+            constant = variance <= 1e-14 * mean**2
+        else:
+            blocks = (X[start : start + 4096] - mean for start in range(0, len(X), 4096))
+            variance = sum(np.einsum("ij,ij->j", block, block) for block in blocks) / len(X)
+            constant = variance <= (len(X) * np.finfo(float).eps * mean) ** 2
+        variance[constant] = 0
+        if scale == "global":
+            variance[:] = variance.mean()
+        return cls(mean, np.sqrt(np.where(variance > 0, variance, 1)))
+
+    def transform(self, X: Matrix) -> Matrix:
+        if sparse.issparse(X):
+            values = X.data / self.spread[X.indices]
+            return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)
+        scaled = X - self.mean
+        scaled /= self.spread
+        return scaled
