@@ -1,0 +1,1 @@
+"""The built-in selectors, evaluators, protocols and studies, registered like any plugin."""

@@ -1,0 +1,45 @@
+"""The Gaussian-kernel SVM, with its kernel computed by matrix products."""
+
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.svm import SVC
+
+from albench import Array, Matrix
+from albench import numerics as nx
+
+_TABLE_ROWS = 5000
+
+
+class RbfSVC(ClassifierMixin, BaseEstimator):
+    """scikit-learn's ``SVC``, whose own kernel loop is many times slower on wide rows."""
+
+    def __init__(self, C: float = 1.0, gamma: float | Literal["scale", "auto"] = "scale") -> None:
+        self.C = C
+        self.gamma = gamma
+
+    def fit(self, X: Matrix, y: Any, sample_weight: Any = None) -> Self:
+        gamma = self.gamma
+        if isinstance(gamma, str):
+            gamma = 1 / (X.shape[1] if gamma == "auto" else nx.total_variance(X))
+        self.kernel_ = nx.Kernel("rbf", gamma)
+        self.rows_ = X if X.shape[0] <= _TABLE_ROWS else None
+        self.svc_ = SVC(
+            C=self.C, gamma=gamma, kernel="rbf" if self.rows_ is None else "precomputed"
+        )
+        self.classes_ = self.svc_.fit(self._input(X), y, sample_weight).classes_
+        return self
+
+    def decision_function(self, X: Matrix) -> Array:
+        return self._in_blocks(self.svc_.decision_function, X)
+
+    def predict(self, X: Matrix) -> Array:
+        return self._in_blocks(self.svc_.predict, X)
+
+    def _in_blocks(self, method: Any, X: Matrix) -> Array:
+        parts = nx.blocks(X.shape[0], self.svc_.shape_fit_[0])
+        return np.concatenate([method(self._input(X[part])) for part in parts])
+
+    def _input(self, X: Matrix) -> Matrix:
+        return X if self.rows_ is None else self.kernel_(X, self.rows_)

@@ -1,0 +1,43 @@
+"""The built-in selectors."""
+
+import albench
+from albench_plugins.selectors.a_optimal import AOD, LOD, MAED, TED
+from albench_plugins.selectors.alnr import ALNR
+from albench_plugins.selectors.badge import Badge
+from albench_plugins.selectors.clustering import KMeans, TypiClust
+from albench_plugins.selectors.committee import Committee
+from albench_plugins.selectors.coreset import CoreSet
+from albench_plugins.selectors.d_optimal import LapDOD
+from albench_plugins.selectors.g_optimal import GOD, KernelLapGOD, LapGOD
+from albench_plugins.selectors.herding import MaxHerding, UHerding
+from albench_plugins.selectors.probcover import ProbCover
+from albench_plugins.selectors.random import Random
+from albench_plugins.selectors.uncertainty import Entropy, LeastConfidence, Margin
+
+
+@albench.hookimpl
+def albench_selectors() -> dict[str, type[albench.Selector]]:
+    return {
+        "auto": TED,
+        "random": Random,
+        "lapgod": LapGOD,
+        "kernel-lapgod": KernelLapGOD,
+        "alnr": ALNR,
+        "god": GOD,
+        "aod": AOD,
+        "ted": TED,
+        "lod": LOD,
+        "maed": MAED,
+        "lapdod": LapDOD,
+        "margin": Margin,
+        "entropy": Entropy,
+        "least-confidence": LeastConfidence,
+        "committee": Committee,
+        "badge": Badge,
+        "coreset": CoreSet,
+        "kmeans": KMeans,
+        "typiclust": TypiClust,
+        "probcover": ProbCover,
+        "maxherding": MaxHerding,
+        "uherding": UHerding,
+    }

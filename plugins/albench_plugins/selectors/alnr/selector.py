@@ -1,0 +1,139 @@
+"""Hu, Zhang, Jin, Cai and He, "Active Learning via Neighborhood Reconstruction", 2013."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from albench import Array, Count, NonNegative, Pool, Rows, Selector
+from albench import numerics as nx
+from albench_plugins.selectors.alnr import geometry
+from albench_plugins.selectors.sampling import sample_rows
+
+if TYPE_CHECKING:
+    from albench_plugins.selectors.alnr.solver import Reconstruction
+
+EXACT_ROWS = 20_000
+_PATH_STEP = 0.8
+_PATH_TOLERANCE = 1e-4
+_TOLERANCE = 1e-7
+
+
+@dataclass(kw_only=True)
+class ALNR(Selector):
+    """The rows from which all others are best reconstructed locally.
+
+    It solves equation 4 and ranks rows by their largest weight. ``mu`` prices distance; by
+    default it is 0.8 over the median distance to the last of the ``neighbors``. ``lam`` prices
+    each row in use; by default it falls until 1.5 times the rows wanted are in use.
+    ``alnr[mu=1,lam=0.5,clusters=15,lift=0]`` is the paper's setting, on the rows as given.
+    """
+
+    mu: NonNegative | None = None
+    lam: NonNegative | None = None
+    clusters: Count | None = None
+    lift: NonNegative = 8.0
+    neighbors: Count = 5
+    distance: Literal["geodesic", "euclidean"] = "geodesic"
+    exact: bool = False
+
+    afresh = True
+    sparse = True
+
+    def __post_init__(self) -> None:
+        self._path: _Path | None = None
+
+    def select(self, pool: Pool, n: int) -> Rows:
+        # A larger budget lies further along the same path.
+        if self._path is None or not self._path.leads_to(pool, n):
+            rows = self._distinct_rows(pool, n)
+            self._path = _Path(pool, rows, self._problem(pool, rows))
+        path = self._path
+        if self.lam is None:
+            path.lower_until(1.5 * n)
+        else:
+            path.solve(self.lam, _TOLERANCE)
+        picks = path.ranking(n)
+        copies = pool.candidates[~np.isin(pool.candidates, picks)]
+        return np.concatenate([picks, copies[np.argsort(pool.priority[copies])]])[:n]
+
+    def _distinct_rows(self, pool: Pool, n: int) -> Rows:
+        """One of each set of equal rows: a labelled one if possible, else a candidate."""
+        rows = sample_rows(pool, pool.candidates, max(EXACT_ROWS, 2 * n), self.exact)
+        rows = np.concatenate([pool.labeled, rows[np.isin(rows, pool.candidates)], rows])
+        groups = pool.cached("duplicate groups", lambda: nx.duplicate_groups(pool.X))
+        rows = rows[np.unique(groups[rows], return_index=True)[1]]
+        return rows[np.argsort(pool.priority[rows])]
+
+    def _problem(self, pool: Pool, rows: Rows) -> "Reconstruction":
+        from albench_plugins.selectors.alnr.solver import Reconstruction  # numba is slow to load
+
+        X = nx.dense_features(pool.X[rows], pool.rng, self.exact)
+        X = geometry.lifted(X, self.lift) if self.lift else X
+        neighbors, lengths = nx.nearest_neighbors(
+            X, self.neighbors, pool.priority[rows], self.exact
+        )
+        graph = geometry.weighted_graph(neighbors, lengths)
+        size = nx.squared_norms(X)
+        mu = self.mu
+        if mu is None:
+            mu = 0.8 * size.mean() / (np.median(lengths.max(axis=1, initial=0)) or 1)
+
+        # No residual is longer than its row, so a weight over a greater distance never pays.
+        reach = 2 * size.max() / mu if mu else np.inf
+        measure = (
+            geometry.geodesic(graph, reach)
+            if self.distance == "geodesic"
+            else geometry.euclidean(X)
+        )
+        cluster = (
+            geometry.spectral_clusters(graph, self.clusters, pool.rng) if self.clusters else None
+        )
+        cost = geometry.pairs_in_reach(measure, len(X), reach, cluster, self.exact)
+        cost.data *= mu
+        return Reconstruction(X, cost)
+
+
+class _Path:
+    """Solutions for falling λ. Labelled rows are free to use; rows that are no candidates are not."""
+
+    def __init__(self, pool: Pool, rows: Rows, problem: "Reconstruction") -> None:
+        self._pool, self._rows, self._problem = pool, rows, problem
+        self._free = np.isin(rows, pool.candidates)
+        self._fixed = np.where(np.isin(rows, pool.labeled), 0, np.inf)
+        self._wanted = 0
+        problem.solve(self._fixed, _PATH_TOLERANCE)
+        self._pressure: Array = problem.pressure()
+        self._lam = self._pressure[self._free].max(initial=0)
+        self._floor = 1e-5 * self._lam
+
+    def leads_to(self, pool: Pool, n: int) -> bool:
+        same_start = np.array_equal(pool.candidates, self._pool.candidates)
+        return same_start and self._wanted <= n <= max(EXACT_ROWS // 2, self._wanted)
+
+    def solve(self, lam: float, tolerance: float) -> None:
+        self._problem.solve(np.where(self._free, lam, self._fixed), tolerance)
+
+    def lower_until(self, used: float) -> None:
+        used = min(used, self._free.sum())
+        while (
+            np.count_nonzero(self._problem.importance()[self._free]) < used
+            and self._lam > self._floor
+        ):
+            self._pressure = self._problem.pressure()
+            self._lam *= _PATH_STEP
+            self.solve(self._lam, _PATH_TOLERANCE)
+
+    def ranking(self, n: int) -> Rows:
+        """By sup-norm. Rows that tie, as all do that serve only themselves, go by order of entry."""
+        self._wanted = n
+        rows, importance = self._rows[self._free], self._problem.importance()[self._free]
+        if not len(rows):
+            return rows
+        entry = np.where(
+            importance > 0, self._pressure[self._free], self._problem.pressure()[self._free]
+        )
+        count = min(n, len(rows))
+        return nx.best_rows(
+            rows, importance, self._pool.priority, count, then=entry, tolerance=1e-6
+        )

@@ -1,0 +1,141 @@
+"""ALNR's convex problem (equation 4), solved by block descent on a working set.
+
+    minimise  ‖X - AᵀX‖²  +  Σ_ij cost_ij |A_ij|  +  Σ_i λ_i max_j |A_ij|
+
+A is very sparse at the optimum. So sweeps visit only entries that are in use or would pay
+their way, and a check of all entries decides when to stop.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from albench import Array, Matrix, Rows, note
+from albench import numerics as nx
+from albench_plugins.selectors.alnr.sweeps import correlate, descend
+
+_HISTORY = 6
+"""Sweeps between extrapolations."""
+_MAX_CHECKS = 300
+
+
+@dataclass
+class Entries:
+    """Some entries of A, row by row."""
+
+    starts: Rows
+    columns: Array
+    cost: Array
+    a: Array
+
+    def per_row(self, reduce: np.ufunc, values: Array) -> Array:
+        out = np.zeros(len(self.starts) - 1)
+        filled = np.flatnonzero(np.diff(self.starts))
+        out[filled] = reduce.reduceat(values, self.starts[filled])
+        return out
+
+    def only(self, places: Rows) -> "Entries":
+        starts = np.searchsorted(places, self.starts)
+        return Entries(starts, self.columns[places], self.cost[places], self.a[places])
+
+
+class Reconstruction:
+    """Holds A between calls of ``solve``, so that each starts from the one before."""
+
+    def __init__(self, X: Array, cost: Matrix) -> None:
+        self._X, self._R = X.copy(), X.copy()
+        self._lengths = np.sqrt(nx.squared_norms(X))
+        starts, columns = cost.indptr.astype(np.intp), cost.indices.astype(np.int32)
+        self._all = Entries(starts, columns, cost.data, np.zeros(cost.nnz))
+        self._slopes = self._correlations(self._all)
+
+    def importance(self) -> Array:
+        """Each row's sup-norm, by which the paper ranks."""
+        return self._all.per_row(np.maximum, np.abs(self._all.a))
+
+    def pressure(self) -> Array:
+        """For each row, the λ below which it would come into use."""
+        return _pressure(self._all, self._slopes)
+
+    def objective(self, lam: Array) -> float:
+        return _objective(self._all, self._R, lam)
+
+    def solve(self, lam: Array, tolerance: float) -> None:
+        """Descend until the objective is within ``tolerance`` of its minimum, relatively."""
+        entries = self._all
+        for _ in range(_MAX_CHECKS):
+            gap = _gap(entries, self._slopes, lam)
+            enough = tolerance * self.objective(lam) + 1e-13 * self._lengths @ self._lengths
+            if gap <= enough:
+                return
+            places = self._promising(lam)
+            working = entries.only(places)
+            self._descend(working, lam, max(0.05 * gap, 0.5 * enough))
+            entries.a[places] = working.a
+            self._slopes = self._correlations(entries)
+        note(f"stopped short of the optimum, by at most {gap / self.objective(lam):.0e} of it")
+
+    def _promising(self, lam: Array) -> Rows:
+        """Entries in use, and those that would pay in rows that are used or most want to be."""
+        entries, used = self._all, self.importance() > 0
+        excess = np.where(used, 0, self.pressure() - lam)
+        eager = np.argsort(-excess, kind="stable")[: max(32, 2 * used.sum())]
+        used[eager[excess[eager] > 0]] = True
+        pays = np.repeat(used, np.diff(entries.starts)) & (np.abs(self._slopes) > entries.cost)
+        return np.flatnonzero(pays | (entries.a != 0))
+
+    def _descend(self, working: Entries, lam: Array, enough: float) -> None:
+        history, scratch = np.empty((_HISTORY, len(working.a))), np.empty(len(working.a))
+        parts = working.starts, working.columns, working.cost
+        for _ in range(100):
+            for past in history:
+                descend(self._X, self._R, lam, *parts, working.a, scratch)
+                past[:] = working.a
+            if _gap(working, self._correlations(working), lam) <= enough:
+                return
+            self._extrapolate(working, history, lam)
+        descend(self._X, self._R, lam, *parts, working.a, scratch)
+
+    def _extrapolate(self, working: Entries, history: Array, lam: Array) -> None:
+        """Anderson's method: jump to where the last sweeps are heading, if that is better."""
+        steps = np.diff(history, axis=0)
+        gram = steps @ steps.T
+        ridge = (1e-10 * np.trace(gram) + 1e-300) * np.eye(len(gram))
+        weights = np.linalg.solve(gram + ridge, np.ones(len(gram)))
+        guess = Entries(
+            working.starts, working.columns, working.cost, weights @ history[1:] / weights.sum()
+        )
+        A = sparse.csr_array((guess.a, guess.columns, guess.starts), shape=(len(self._X),) * 2)
+        R = self._X - A.T @ self._X
+        if _objective(guess, R, lam) < _objective(working, self._R, lam):
+            working.a, self._R = guess.a, R
+
+    def _correlations(self, entries: Entries) -> Array:
+        sizes = np.array([self._lengths, np.sqrt(nx.squared_norms(self._R))])
+        out = np.empty(len(entries.a))
+        correlate(
+            self._X, self._R, sizes, entries.starts, entries.columns, entries.cost, entries.a, out
+        )
+        return out
+
+
+def _pressure(entries: Entries, slopes: Array) -> Array:
+    return entries.per_row(np.add, np.maximum(np.abs(slopes) - entries.cost, 0))
+
+
+def _penalty(entries: Entries, lam: Array) -> float:
+    sizes = np.abs(entries.a)
+    largest = entries.per_row(np.maximum, sizes)
+    return float(entries.cost @ sizes + lam[largest > 0] @ largest[largest > 0])
+
+
+def _objective(entries: Entries, R: Array, lam: Array) -> float:
+    return float(np.vdot(R, R)) + _penalty(entries, lam)
+
+
+def _gap(entries: Entries, slopes: Array, lam: Array) -> float:
+    """The duality gap over weights no larger than 1, or than the largest present one."""
+    violation = np.maximum(_pressure(entries, slopes) - lam, 0).sum()
+    bound = np.abs(entries.a).max(initial=1)
+    return float(_penalty(entries, lam) - slopes @ entries.a + bound * violation)

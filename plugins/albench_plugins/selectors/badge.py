@@ -1,0 +1,44 @@
+"""Ash et al., "Deep Batch Active Learning by Diverse, Uncertain Gradient Lower Bounds", 2020."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from albench import Array, Evaluator, Pool, Rows, Selector, track
+from albench import numerics as nx
+
+
+@dataclass
+class Badge(Selector):
+    """k-means++ among the loss gradients that the predicted labels would cause.
+
+    A row's gradient is ``(e_ŷ - p) ⊗ x``. Inner products of such products factor, so no
+    gradient is ever built. ``model`` is queried in place of the study's.
+    """
+
+    model: Evaluator | None = None
+
+    needs_labels = True
+    regression = False
+    sparse = True
+
+    def select(self, pool: Pool, n: int) -> Rows:
+        X, error = pool.X, -pool.with_model(self.model).proba()
+        error[np.arange(len(error)), error.argmin(axis=1)] += 1
+        norms = nx.squared_norms(error) * pool.cached("squared norms", lambda: nx.squared_norms(X))
+
+        def squared_distances(rows: Rows) -> Array:
+            products = nx.inner(error, error[rows]) * nx.inner(X, X[rows])
+            table = norms[:, None] + norms[rows] - 2 * products
+            return np.where(table > 1e-12 * norms[rows], table, 0)
+
+        nearest = nx.NearestChosen(len(norms), squared_distances)
+        # Drawing along the priorities makes the picks independent of the rows' order.
+        candidates = pool.candidates[np.argsort(pool.priority[pool.candidates])]
+        picks = [nx.best_row(candidates, norms[candidates], pool.priority)]
+        for _ in track(range(n - 1), "Choosing rows"):
+            nearest.add(np.array(picks[-1:]))
+            candidates = candidates[candidates != picks[-1]]
+            mass = np.cumsum(nearest.distance[candidates])
+            picks.append(candidates[np.searchsorted(mass, pool.rng.random() * mass[-1])])
+        return np.array(picks)

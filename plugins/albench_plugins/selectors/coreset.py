@@ -1,0 +1,35 @@
+"""Sener and Savarese, "Active Learning for Convolutional Neural Networks: A Core-Set Approach"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from albench import Pool, Rows, Selector, track
+from albench import numerics as nx
+
+
+@dataclass
+class CoreSet(Selector):
+    """Farthest-first: the row farthest from every labelled row."""
+
+    sparse = True
+
+    def __post_init__(self) -> None:
+        self._nearest: nx.NearestChosen | None = None
+
+    def select(self, pool: Pool, n: int) -> Rows:
+        X, norms = pool.X, pool.cached("squared norms", lambda: nx.squared_norms(pool.X))
+        nearest = self._nearest = self._nearest or nx.NearestChosen(
+            len(norms), lambda rows: nx.squared_distances(X, X[rows], norms)
+        )
+        nearest.add(pool.labeled)
+        candidates, picks = pool.candidates, []
+        for _ in track(range(n), "Choosing rows"):
+            if nearest.chosen.any():
+                row = nx.best_row(candidates, nearest.distance[candidates], pool.priority)
+            else:
+                row = self.start(pool, 1)[0]
+            picks.append(row)
+            nearest.add(np.array([row]))
+            candidates = candidates[candidates != row]
+        return np.array(picks)

@@ -1,0 +1,94 @@
+"""What all optimal designs share: a prior, and a loop that picks one row and conditions on it."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from albench import Array, Count, Matrix, NonNegative, Pool, Positive, Rows, Selector, track
+from albench import numerics as nx
+
+
+@dataclass(kw_only=True)
+class Design(Selector):
+    """Sequential design for ridge regression: ``P = VᵀV + βI``, V being the chosen rows.
+
+    ``beta`` defaults to a fixed share of the rows' mean squared length, so units do not matter.
+    """
+
+    beta: Positive | None = None
+    exact: bool = False
+
+    sparse = True
+    relative_beta: ClassVar[float] = 0.1
+
+    def __post_init__(self) -> None:
+        self._posterior: nx.Posterior | None = None
+
+    def select(self, pool: Pool, n: int) -> Rows:
+        posterior = self._posterior = self._posterior or self.prior(pool)
+        posterior.observe_all(pool.labeled)
+        candidates, picks = pool.candidates, []
+        for _ in track(range(n), "Choosing rows"):
+            picks.append(row := self.next_row(posterior, candidates, pool.priority))
+            posterior.observe(row)
+            candidates = candidates[candidates != row]
+        return np.array(picks)
+
+    @abstractmethod
+    def next_row(self, posterior: nx.Posterior, candidates: Rows, priority: Rows) -> int:
+        """The design's criterion."""
+
+    def prior(self, pool: Pool) -> nx.Posterior:
+        X = self.features(pool)
+        return nx.FactorPosterior(X / np.sqrt(self.beta_for(nx.squared_norms(X))))
+
+    def features(self, pool: Pool) -> Array:
+        key = ("design features", self.exact)
+        return pool.cached(key, lambda: nx.dense_features(pool.X, pool.rng, self.exact))
+
+    def beta_for(self, squared_lengths: Array) -> float:
+        return self.beta or self.relative_beta * (float(squared_lengths.mean()) or 1)
+
+
+@dataclass(kw_only=True)
+class LaplacianDesign(Design):
+    """Design for Laplacian regularised least squares: ``P = VᵀV + α XᵀLX + βI``."""
+
+    alpha: NonNegative = 0.01
+    neighbors: Count = 5
+
+    def prior(self, pool: Pool) -> nx.Posterior:
+        return self.factor_prior(pool, self.features(pool))
+
+    def factor_prior(self, pool: Pool, X: Array) -> nx.Posterior:
+        beta = self.beta_for(nx.squared_norms(X))
+        return nx.FactorPosterior(nx.linear_prior(X, self.graph(pool), self.alpha, beta))
+
+    def graph(self, pool: Pool) -> Matrix | None:
+        return nx.pool_graph(pool, self.neighbors, self.exact) if self.alpha else None
+
+
+@dataclass(kw_only=True)
+class KernelDesign(LaplacianDesign):
+    """The Laplacian design in a kernel's feature space."""
+
+    kernel: Literal["rbf", "linear", "poly"] = "rbf"
+    gamma: Positive | None = None
+    degree: Count = 3
+
+    def prior(self, pool: Pool) -> nx.Posterior:
+        X = pool.X
+        kernel = nx.Kernel(self.kernel, self.gamma, self.degree).fitted(X)
+        beta = self.beta_for(np.ones(1))
+        if self.kernel != "rbf" or not nx.suits_dense(X.shape[0], 1 / beta):
+            key = ("kernel features", kernel, self.exact)
+            features = pool.cached(key, lambda: nx.kernel_features(X, kernel, pool.rng, self.exact))
+            return self.factor_prior(pool, features)
+        return nx.DensePosterior(
+            pool.cached(
+                ("kernel prior", kernel, self.alpha, beta, self.neighbors),
+                lambda: nx.kernel_prior(kernel(X, X), self.graph(pool), self.alpha, beta),
+            )
+        )
