@@ -1,7 +1,9 @@
 """The data set contract."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from albench.contracts.types import Kind, Rows, Task
@@ -13,8 +15,9 @@ class Data:
 
     X: Any
     """One sample a row: an array, a sparse matrix or a DataFrame."""
-    y: Any
-    """One label a row. None, NaN and blank text mean unlabelled."""
+    y: Any = None
+    """One label a row; None, NaN and blank text mean unlabelled. If left out, a DataFrame's label
+    column is used."""
     task: Task | None = None
     """Inferred from ``y`` when left out."""
     kind: Kind = "features"
@@ -23,6 +26,8 @@ class Data:
     """One value a row. Rows with equal values stay on one side of a split."""
     test: Rows | None = None
     """Positions of the rows that form a fixed test part."""
+    files: Sequence[Path] | None = None
+    """The image file behind each row, for ``--embed`` and for the output of ``select``."""
 
 
 class Dataset(ABC):

@@ -7,6 +7,8 @@ import pluggy
 from albench.contracts.dataset import Dataset
 from albench.contracts.evaluator import Evaluator
 from albench.contracts.protocol import Protocol
+from albench.contracts.reader import Reader
+from albench.contracts.reproduction import Reproduction
 from albench.contracts.selector import Selector
 
 hookspec = pluggy.HookspecMarker("albench")
@@ -18,6 +20,8 @@ CONTRACTS: dict[str, type] = {
     "evaluators": Evaluator,
     "datasets": Dataset,
     "protocols": Protocol,
+    "readers": Reader,
+    "studies": Reproduction,
 }
 """Each kind of plugin, whose hook is ``albench_<kind>``, and the class that it must extend."""
 
@@ -43,4 +47,16 @@ def albench_datasets() -> Mapping[str, type[Dataset]]:
 @hookspec
 def albench_protocols() -> Mapping[str, type[Protocol]]:
     """Protocols, for ``--protocol``."""
+    raise NotImplementedError
+
+
+@hookspec
+def albench_readers() -> Mapping[str, type[Reader]]:
+    """File formats, for paths given to ``compare`` and ``select``."""
+    raise NotImplementedError
+
+
+@hookspec
+def albench_studies() -> Mapping[str, type[Reproduction]]:
+    """Named studies, for ``albench reproduce``."""
     raise NotImplementedError

@@ -1,0 +1,1 @@
+"""From statistics to tables, figures and files."""

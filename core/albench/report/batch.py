@@ -1,0 +1,66 @@
+"""Saving a batch, without ever writing over somebody's labels."""
+
+import io
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from albench.errors import InputError
+from albench.report.files import as_csv, write_atomically
+from albench.report.text import for_terminal
+
+_CELL_LIMIT, _COLUMN_LIMIT, _ROW_LIMIT = 32_767, 16_384, 1_048_575
+
+
+def check_target(path: Path, inputs: Iterable[Path], force: bool) -> None:
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(f"-o takes a .csv or an .xlsx file, not '{path}'.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder '{path.parent}' for {path.name}.")
+    if not path.exists():
+        return
+    if any(each.exists() and path.samefile(each) for each in inputs):
+        raise InputError(
+            f"{path} is an input, and inputs are never overwritten. Choose another name."
+        )
+    if not force:
+        raise InputError(
+            f"{path} exists and may hold labels. Choose another name, or pass --force."
+        )
+
+
+def write_batch(batch: Any, path: Path | None) -> None:
+    """To a file, or as CSV to standard output."""
+    rows = [list(batch.columns), *map(list, batch.itertuples(index=False))]
+    if path is None:
+        text = as_csv(rows)
+        sys.stdout.buffer.write((for_terminal(text) if sys.stdout.isatty() else text).encode())
+    elif path.suffix.lower() == ".xlsx":
+        write_atomically(path, _workbook(rows))
+    else:
+        text = as_csv(rows)
+        write_atomically(path, text if text.isascii() else f"\ufeff{text}")  # Excel needs the mark
+
+
+def _workbook(rows: list[list[Any]]) -> bytes:
+    """Every cell of the user's is stored as text, so that 007 and =1+1 stay as they are."""
+    from xlsxwriter import Workbook
+
+    longest = max(len(str(cell)) for row in rows for cell in row)
+    if longest > _CELL_LIMIT or len(rows[0]) > _COLUMN_LIMIT or len(rows) > _ROW_LIMIT:
+        raise InputError(
+            "This batch is too large for a workbook's cells or sheet. Write a .csv file."
+        )
+    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("batch")
+        text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
+        sheet.set_column(2, len(rows[0]) - 1, 14, text)
+        sheet.freeze_panes(1, 0)
+        for r, row in enumerate(rows):
+            for c, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    sheet.write_number(r, c, cell)
+                elif cell:
+                    sheet.write_string(r, c, cell, text if r else bold)
+    return content.getvalue()

@@ -1,0 +1,95 @@
+"""A report for the terminal. Everything is printed as ``Text``, so that no name is markup."""
+
+from itertools import pairwise
+
+import plotille
+from rich import box
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from albench.analysis.standings import Table
+from albench.analysis.summary import Summary
+from albench.contracts.chart import Chart
+from albench.contracts.sheet import Sheet
+from albench.experiment.records import REFERENCE
+from albench.report import charts, sheets
+from albench.report.text import for_terminal, shortened
+
+_STYLES = {"better": "bold blue", "worse": "bold red"}
+_CURVE_COLOURS = ("blue", "yellow", "cyan", "magenta")
+_NAME_WIDTH = 24
+
+
+def say(console: Console, text: str, style: str = "") -> None:
+    console.print(Text(for_terminal(text), style))
+
+
+def show(console: Console, summary: Summary) -> None:
+    for table, verdict in zip(summary.tables, summary.verdicts, strict=True):
+        say(console, sheets.heading(table), "bold underline")
+        say(console, sheets.method(table.curves.dataset, summary.run))
+        if table.standings:
+            console.print()
+            if len(summary.tables) <= 3 and len(table.curves.dataset.budgets) > 1:
+                _draw(console, charts.learning_curves(table, summary.run))
+            show_sheet(console, _widest_that_fits(table, console.width), sheets.full_data(table))
+            show_sheet(console, sheets.against_random(table, brief=True))
+        say(console, f"{verdict}\n", "bold")
+    if summary.ranking and summary.overall:
+        show_sheet(console, sheets.ranks(summary.ranking))
+        say(console, f"{summary.overall}\n", "bold")
+    say(console, " ".join(summary.caveats), "dim")
+
+
+def show_sheet(console: Console, sheet: Sheet, footer: str | None = None) -> None:
+    """Numbers are never cut; words give way."""
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for k, (name, width) in enumerate(zip(sheet.header, _widths(sheet), strict=True)):
+        if k < sheet.text_columns:
+            grid.add_column(Text(name), overflow="fold")
+        else:
+            grid.add_column(Text(name), justify="right", no_wrap=True, min_width=width)
+    for row in sheet.rows:
+        grid.add_row(*(Text(for_terminal(cell), _STYLES.get(cell, "")) for cell in row))
+    say(console, sheet.title)
+    console.print(grid)
+    say(console, f"{footer}\n" if footer else "")
+
+
+def _widths(sheet: Sheet) -> list[int]:
+    return [max(map(len, column)) for column in zip(sheet.header, *sheet.rows, strict=True)]
+
+
+def _widest_that_fits(table: Table, width: int) -> Sheet:
+    for count in range(12, 0, -1):
+        names, *numbers = _widths(sheet := sheets.by_budget(table, count))
+        if min(names, _NAME_WIDTH) + sum(numbers) + 2 * len(numbers) <= width:
+            break
+    return sheet
+
+
+def _draw(console: Console, chart: Chart) -> None:
+    """Random and the best curves: as many as colours tell apart, or one without colours."""
+    coloured = console.color_system is not None and not console.no_color
+    curves = [series for series in chart.series if series.style == "curve"]
+    rivals = [series for series in curves if series.name != REFERENCE][: 4 if coloured else 1]
+    shown = [*zip(rivals, _CURVE_COLOURS, strict=False)]
+    shown += [(series, "white") for series in curves if series.name == REFERENCE]
+    x, values = curves[0].x, [value for series, _ in shown for value in series.y]
+    low, high, height = min(values), max(values), 10
+    width, pad = max(20, min(console.width, 80) - 10), 1e-6 * (high - low) or 1
+    canvas = plotille.Canvas(width, height, x[0], low - pad, x[-1] + 1e-6, high + pad)
+    for series, colour in reversed(shown):
+        points = list(zip(series.x, series.y, strict=True))
+        for start, end in pairwise(points):
+            canvas.line(*start, *end, color=colour if coloured else None)
+    key = [
+        Text(f"━ {for_terminal(shortened(series.name, _NAME_WIDTH))} {series.y[-1]:.3g}", colour)
+        for series, colour in shown
+    ]
+    console.print(Text("  ").join([Text(chart.y_label), *key]))
+    for row, line in enumerate(canvas.plot().splitlines()):
+        label = f"{high - (high - low) * row / (height - 1):.3g}" if row % 3 == 0 else ""
+        console.print(Text(f"{label:>8}│") + Text.from_ansi(line), no_wrap=True)
+    say(console, f"{'':8}└{'─' * width}\n{'':9}{x[0]:<8}{chart.x_label:^{width - 16}}{x[-1]:>8}\n")
