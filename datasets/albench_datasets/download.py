@@ -4,9 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from albench import InputError, note
+from albench import InputError, cache_folder, note
 
 
 def fetch(url: str, sha256: str) -> Path:
@@ -19,7 +17,7 @@ def fetch(url: str, sha256: str) -> Path:
 
     import pooch
 
-    cache = cache_folder()
+    cache = cache_folder("data")
     if not (cache / name).exists():
         note(f"Downloading {name} to {cache}")
     pooch.get_logger().setLevel("WARNING")
@@ -32,7 +30,3 @@ def fetch(url: str, sha256: str) -> Path:
             f"Cannot download {name} ({type(error).__name__}). Get it from {url}\n"
             f"and put it in {cache}, or in the folder that ALBENCH_DATA names."
         ) from error
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("ALBENCH_CACHE") or user_cache_path("albench")) / "data"

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from albench import Count, Data, Dataset, InputError, Kind
-from albench_datasets.download import cache_folder
+from albench import Count, Data, Dataset, InputError, Kind, cache_folder
 
 
 @dataclass
@@ -16,7 +15,7 @@ class OpenML(Dataset):
         from sklearn.datasets import fetch_openml
 
         try:
-            bunch = fetch_openml(data_id=self.id, data_home=cache_folder(), n_retries=1)
+            bunch = fetch_openml(data_id=self.id, data_home=cache_folder("data"), n_retries=1)
         except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot fetch OpenML data set {self.id} ({error}). Save its ARFF file from "

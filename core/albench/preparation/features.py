@@ -3,7 +3,8 @@
 from typing import Any
 
 from albench.contracts.types import Kind, Matrix, Rows, Scale
-from albench.preparation.matrices import as_matrix
+from albench.preparation.embedding import embedded_spans
+from albench.preparation.encoding import encode_table
 from albench.preparation.scaling import Scaler, settle
 
 
@@ -15,11 +16,16 @@ def take(X: Any, rows: Rows) -> Any:
 def prepare(pool: Any, test: Any, kind: Kind, scale: Scale) -> tuple[Matrix, Matrix | None]:
     """Learn the preparation from the pool alone, and apply it to the pool and any test rows.
 
-    Both come from ``sources.check_features``. The results are new objects, safe to freeze.
+    Both are checked matrices or typed tables. The results are new objects, safe to freeze.
     """
-    if hasattr(pool, "iloc"):
-        pool, test = as_matrix(pool), None if test is None else as_matrix(test)
+    spans: list[tuple[slice, float]] = []
+    if is_table := hasattr(pool, "iloc"):
+        encoded = encode_table(pool, test)
+        spans = embedded_spans(pool) + encoded.spans
+        pool, test = encoded.pool, encoded.test
     if (scale := settle(scale, kind)) == "none":
-        return pool.copy(), test
-    scaler = Scaler.fit(pool, scale)
-    return scaler.transform(pool), None if test is None else scaler.transform(test)
+        return pool if is_table else pool.copy(), test
+    scaler = Scaler.fit(pool, scale, spans)
+    return scaler.transform(pool, is_table), None if test is None else scaler.transform(
+        test, is_table
+    )

@@ -1,5 +1,6 @@
 """Scaling, so that results do not depend on units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +33,8 @@ class Scaler:
     spread: Array
 
     @classmethod
-    def fit(cls, X: Matrix, scale: Scale) -> "Scaler":
+    def fit(cls, X: Matrix, scale: Scale, spans: Sequence[tuple[slice, float]] = ()) -> "Scaler":
+        """Under ``standard``, each span of columns shares one factor that gives it its total variance."""
         mean = np.asarray(X.mean(axis=0))
         if sparse.issparse(X):
             variance = np.maximum(X.power(2).mean(axis=0) - mean**2, 0)
@@ -43,13 +45,15 @@ class Scaler:
             constant = variance <= (len(X) * np.finfo(float).eps * mean) ** 2
         variance[constant] = 0
         if scale == "global":
-            variance[:] = variance.mean()
+            spans = [(slice(None), len(variance))]
+        for span, total in spans:
+            variance[span] = variance[span].sum() / total
         return cls(mean, np.sqrt(np.where(variance > 0, variance, 1)))
 
-    def transform(self, X: Matrix) -> Matrix:
+    def transform(self, X: Matrix, in_place: bool = False) -> Matrix:
         if sparse.issparse(X):
             values = X.data / self.spread[X.indices]
             return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)
-        scaled = X - self.mean
+        scaled = np.subtract(X, self.mean, out=X if in_place else None)
         scaled /= self.spread
         return scaled

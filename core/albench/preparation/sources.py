@@ -1,33 +1,31 @@
-"""Whatever the user names as data, loaded and checked."""
+"""Whatever the user names as data for a study, loaded and checked."""
 
-from collections.abc import Sequence
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from albench.contracts.dataset import Data
+from albench.contracts.dataset import Data, Dataset
 from albench.contracts.types import Rows, Task
-from albench.errors import InputError
+from albench.errors import InputError, describe
+from albench.feedback import Collector, current_listener, listening, note
 from albench.preparation.features import take
 from albench.preparation.labels import encode
-from albench.preparation.matrices import as_matrix
+from albench.preparation.options import ReadOptions
+from albench.preparation.reading import (
+    as_data,
+    blaming,
+    is_path,
+    read_file,
+    understand,
+    with_test_part,
+)
+from albench.preparation.tables import label_candidates, label_column
 from albench.registry.catalog import Registry
 from albench.registry.resolve import resolve
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How to understand a user's file or DataFrame."""
-
-    label: str | None = None
-    id: Sequence[str] = ()
-    drop: Sequence[str] = ()
-    group: str | None = None
-    test: str | Path | None = None
-    task: Task | None = None
-    embed: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,34 +46,87 @@ class Source:
 
 
 def load_sources(
-    registry: Registry, given: object, options: ReadOptions, name: str | None = None
+    registry: Registry, given: Any, options: ReadOptions, name: str | None = None
 ) -> list[Source]:
-    """Load a spec, a ``Dataset``, a ``Data`` or an (X, y) pair. A sweep gives several."""
-    if isinstance(given, tuple) and len(given) == 2:
-        given = Data(*given, kind="table" if hasattr(given[0], "iloc") else "features")
-    if isinstance(given, Data):
-        return [_source(name or "data", given, options)]
-    choices = resolve(registry, "datasets", given)
-    return [_source(choice.label, choice.plugin.load(), options) for choice in choices]
+    """Load a spec, a path, a ``Dataset``, or data in memory. A sweep gives several."""
+    if is_path(given) and _names_a_file(registry, given):
+        data = read_file(registry, Path(given).expanduser(), options.sheet)
+        return [_source(registry, name or os.path.normpath(given), data, options)]
+    if isinstance(given, str | Dataset) or callable(given):
+        choices = resolve(registry, "datasets", given)
+        # The options for columns are meant for the user's own files.
+        plain = ReadOptions(task=options.task, test=options.test, embed=options.embed)
+        found = []
+        for choice in choices:
+            label = name if name and len(choices) == 1 else choice.label
+            data = _load(choice.label, choice.plugin)
+            found.append(
+                _source(registry, label, data, options if hasattr(data.X, "iloc") else plain)
+            )
+        return found
+    with blaming(name):
+        data = as_data(given)
+    return [_source(registry, name or "data", data, options)]
 
 
-def check_features(X: Any) -> Any:
-    """X in a form that ``features.prepare`` takes, or an error that names the bad place."""
-    return X if hasattr(X, "iloc") else as_matrix(X)
+def _names_a_file(registry: Registry, given: Any) -> bool:
+    name = str(given).partition("[")[0].strip()
+    if not isinstance(given, str):
+        return True
+    if name in registry.entries["datasets"]:
+        return False
+    return os.path.exists(Path(given).expanduser()) or (
+        ":" not in name and bool(set(name) & {".", "/"})
+    )  # noqa: PTH110
 
 
-def _source(name: str, data: Data, options: ReadOptions) -> Source:
-    X = check_features(data.X)
-    labels = encode(data.y, X.shape[0], options.task or data.task)
+def _load(label: str, dataset: Dataset) -> Data:
+    try:
+        return as_data(dataset.load())
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"The data set {label} failed to load: {describe(error)}") from error
+
+
+def _source(registry: Registry, name: str, data: Data, options: ReadOptions) -> Source:
+    collector = Collector(current_listener())
+    with blaming(name), listening(collector):
+        source = _labelled(registry, name, data, options)
+    for text in collector.notes:
+        note(f"{name}: {text}")
+    return replace(source, notes=collector.notes)
+
+
+def _labelled(registry: Registry, name: str, data: Data, options: ReadOptions) -> Source:
+    label = None
+    if isinstance(data.X, pd.DataFrame):
+        label = label_column(data.X, options, data.y)
+        if label is None and data.y is None:
+            raise InputError(
+                f"name the label column with --label. Candidates: {label_candidates(data.X)}."
+            )
+    if (test := options.test) is not None:
+        test = read_file(registry, Path(test), options.sheet) if is_path(test) else as_data(test)
+        data = with_test_part(data, test, label if data.y is None else None)
+    stated = data.task
+    data, decimal = understand(data, label, options)
+    labels = encode(data.y, options.task or stated, decimal)
     rows = np.flatnonzero(labels.known)
     if len(np.unique(labels.values[rows])) < 2:
-        raise InputError(f"{name} needs at least two different labels to compare selectors on.")
+        raise InputError(
+            "comparing needs at least two different labels. To choose first labels, use select."
+        )
+    if label is not None or not stated:
+        note(f"Label{'' if label is None else f' ({label})'}: {labels}.")
+    if unlabelled := len(labels.known) - len(rows):
+        note(f"Left out {unlabelled:,} unlabelled row{'s' * (unlabelled > 1)}.")
     labelled = Data(
-        X if labels.known.all() else take(X, rows),
+        take(data.X, rows) if unlabelled else data.X,
         labels.values[rows],
         labels.task,
         data.kind,
-        None if data.groups is None else np.asarray(data.groups)[rows],
+        None if data.groups is None else data.groups[rows],
         None if data.test is None else np.flatnonzero(np.isin(rows, data.test)),
     )
     return Source(name, labelled, labels.task, labels.classes, rows, [])

@@ -1,0 +1,23 @@
+"""Readers for users' files. None of them unpickles anything."""
+
+import albench
+from albench_datasets.readers.arrays import LibSVM, Matlab, NumPy
+from albench_datasets.readers.delimited import Delimited
+from albench_datasets.readers.images import ImageFolder
+from albench_datasets.readers.records import Arff, JsonLines, Parquet
+from albench_datasets.readers.workbook import Workbook
+
+
+@albench.hookimpl
+def albench_readers() -> dict[str, type[albench.Reader]]:
+    return {
+        "libsvm": LibSVM,  # before csv: both take .txt, and this one looks inside
+        "csv": Delimited,
+        "excel": Workbook,
+        "parquet": Parquet,
+        "jsonl": JsonLines,
+        "arff": Arff,
+        "numpy": NumPy,
+        "matlab": Matlab,
+        "images": ImageFolder,
+    }

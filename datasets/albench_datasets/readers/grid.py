@@ -1,0 +1,100 @@
+"""Finding the table in a grid of cells: below any title, without blank rows and totals."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from albench import InputError, note
+
+HEAD_ROWS = 200
+_NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?", re.IGNORECASE)
+_TOTAL = r"(grand |sub)?totals?:?|sum"
+_UNIT = re.compile(r"[(\[].*[)\]]")
+
+
+def is_blank(row: Sequence[str]) -> bool:
+    return not "".join(row).strip(" \t\u00a0-=")
+
+
+def find_header(head: Sequence[Sequence[str]]) -> tuple[list[str], int]:
+    """The columns' names, and the place in ``head`` at which the data starts."""
+    filled = [[k for k, cell in enumerate(row) if cell.strip()] for row in head]
+    rows = [k for k, row in enumerate(head) if not is_blank(row)]
+    if not rows:
+        raise InputError("it holds no data.")
+    # Titles and notes fill fewer cells than the rows of the table do.
+    counts = sorted(len(filled[k]) for k in rows)
+    usual = counts[len(counts) // 2]
+    width = Counter(len(head[k]) for k in rows[-HEAD_ROWS // 2 :]).most_common(1)[0][0]
+    full = [k for k in rows if len(filled[k]) >= min(usual, max(2, 0.75 * usual))]
+    fits = [k for k in full if len(head[k]) >= width - 1] or full
+    first = _last_heading(head, fits, filled)
+    names = list(head[first])
+    numbers = [name.strip() for name in names if _NUMBER.fullmatch(name.strip())]
+    if _is_data(numbers, len(filled[first])):
+        note("There is no header, so the columns are named column 1, column 2 and so on.")
+        return [f"column {k + 1}" for k in range(len(names))], first
+    if len(names) == width - 1:  # a separator ends each row, or R has left its row names unnamed
+        trailing = not any(head[k][-1].strip() for k in rows if k > first)
+        names = [*names, ""] if trailing else ["", *names]
+    below = [cell.strip() for row in head[first + 1 : first + 2] for cell in row if cell.strip()]
+    has_units = bool(below) and all(map(_UNIT.fullmatch, below))
+    return names, first + 1 + has_units
+
+
+def _last_heading(head: Sequence[Sequence[str]], fits: list[int], filled: list[list[int]]) -> int:
+    """The first wide row, unless a fuller row of words follows it or a blank row sets it apart."""
+    for this, following in zip(fits[:10], fits[1:], strict=False):
+        words_follow = not any(re.search(r"^\W*\d", cell) for cell in head[following])
+        numbers_later = any(_NUMBER.fullmatch(cell.strip()) for k in fits[-5:] for cell in head[k])
+        outdone = len(filled[following]) > len(filled[this]) + 1 or following > this + 1
+        if not (words_follow and numbers_later and outdone) and not _is_remark(
+            head[this], filled[this]
+        ):
+            return this
+    return fits[0]
+
+
+def _is_remark(row: Sequence[str], filled: list[int]) -> bool:
+    """As in "Exported:,2024-05-01" or "# made by hand, in May"."""
+    start = row[filled[0]].strip()
+    return (start.endswith(":") and len(filled) <= 2) or (
+        start.startswith("# ") and len(filled) <= 2
+    )
+
+
+def _is_data(numbers: list[str], filled: int) -> bool:
+    """Whether a first row is data. Names may be numbers too, but then they count upwards."""
+    counting = all(map(str.isdecimal, numbers)) and len(numbers) > 1
+    if counting and list(map(int, numbers)) == sorted(set(map(int, numbers))):
+        steps = {int(b) - int(a) for a, b in zip(numbers, numbers[1:], strict=False)}  # noqa: RUF007
+        if len(steps) == 1:
+            return False
+    return len(numbers) >= filled / 2
+
+
+def as_table(frame: Any, names: list[str]) -> Any:
+    """Name the columns, and drop what is no data: blank rows, repeated headers, a total."""
+    import numpy as np
+
+    blank, header = np.ones(len(frame), bool), np.ones(len(frame), bool)
+    for name, (_, column) in zip(names, frame.items(), strict=True):
+        if column.dtype.kind == "f":
+            blank &= column.isna().to_numpy()
+            header[:] = False
+        elif blank.any() or header.any():
+            blank &= (column.str.strip(" \t\u00a0-=") == "").to_numpy(bool)
+            header &= (column == name).to_numpy(bool)
+    unwanted = blank | (header & (len(names) > 1))
+    if len(kept := np.flatnonzero(~unwanted)) > 2:
+        last = [cell.strip().lower() for cell in frame.iloc[kept[-1]].dropna().astype(str)]
+        words = [cell for cell in last if cell and not _NUMBER.fullmatch(cell)]
+        if len(words) == 1 and re.fullmatch(_TOTAL, words[0]):
+            place = [str(cell).strip().lower() for cell in frame.iloc[kept[-1]]].index(words[0])
+            if (frame.iloc[:, place].str.strip().str.lower() == words[0]).sum() == 1:
+                note("The last row is a total, and is left out.")
+                unwanted[kept[-1]] = True
+    frame = frame[~unwanted] if unwanted.any() else frame
+    used = [k for k, name in enumerate(names) if name.strip() or (frame.iloc[:, k] != "").any()]
+    return frame.iloc[:, used].set_axis([names[k].strip() or f"Unnamed: {k}" for k in used], axis=1)
