@@ -1,4 +1,6 @@
+from . import analysis as analysis
 from . import numerics as numerics
+from . import testing as testing
 from .api.comparison import compare as compare
 from .api.results import Results as Results
 from .api.selection import select as select
@@ -10,6 +12,15 @@ from .contracts.pool import Pool as Pool
 from .contracts.protocol import Draw as Draw
 from .contracts.protocol import Protocol as Protocol
 from .contracts.protocol import Split as Split
+from .contracts.reader import Reader as Reader
+from .contracts.reproduction import Bench as Bench
+from .contracts.reproduction import Figure as Figure
+from .contracts.reproduction import Reproduction as Reproduction
+from .contracts.sheet import Sheet as Sheet
+from .contracts.chart import Chart as Chart
+from .contracts.chart import Series as Series
+from .contracts.chart import Shading as Shading
+from .errors import import_extra as import_extra
 from .contracts.selector import Selector as Selector
 from .contracts.types import Array as Array
 from .contracts.types import Count as Count
@@ -24,5 +35,9 @@ from .errors import InputError as InputError
 from .errors import Skip as Skip
 from .feedback import note as note
 from .feedback import track as track
+
+from .folders import cache_folder as cache_folder
+from .preparation.images import read_image as read_image
+from .preparation.limits import require_room as require_room
 
 __version__: str

@@ -15,7 +15,7 @@ class Skip(Exception):
 
 
 class ContractError(Exception):
-    """A plugin gave an answer that its contract forbids."""
+    """A plugin failed, or gave an answer that its contract forbids."""
 
 
 class ColdStart(Exception):

@@ -46,8 +46,7 @@ def direction(metric: str) -> int:
 
 def score(model: Any, X: Matrix, y: Array, task: Task, metric: str) -> dict[str, float]:
     """The standard metrics of the task, and ``metric``."""
-    measure = _classification if task == "classification" else _regression
-    scores = dict(zip(STANDARD[task], measure(y, np.ravel(model.predict(X))), strict=True))
+    scores = standard_scores(y, np.ravel(model.predict(X)), task)
     if metric not in scores:
         from sklearn.metrics import get_scorer
 
@@ -56,6 +55,11 @@ def score(model: Any, X: Matrix, y: Array, task: Task, metric: str) -> dict[str,
         if not np.isfinite(value):
             raise ValueError(f"the model's {name} is {value}")
     return {name: float(value) for name, value in scores.items()}
+
+
+def standard_scores(y: Array, predicted: Array, task: Task) -> dict[str, float]:
+    measure = _classification if task == "classification" else _regression
+    return dict(zip(STANDARD[task], measure(y, predicted), strict=True))
 
 
 def _classification(y: Array, predicted: Array) -> tuple[float, ...]:

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -16,7 +16,8 @@ from albench.experiment.metrics import choose_metric
 from albench.experiment.records import REFERENCE, Cell, DatasetInfo, Run
 from albench.experiment.trial import Setup
 from albench.preparation.scaling import settle
-from albench.preparation.sources import ReadOptions, Source, load_sources
+from albench.preparation.options import ReadOptions
+from albench.preparation.sources import Source, load_sources
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve, resolve_one
 
@@ -185,7 +186,7 @@ def _settings(
         "protocol": protocol.label,
         "query-model": query and query.label,
         **{name: getattr(study, name) for name in ("seed", "scale", "initial", "batch")},
-        **{each.name: getattr(study.options, each.name) or None for each in fields(study.options)},
+        **study.options.settings(),
     }
     return {name: str(value) for name, value in settings.items() if value is not None}
 

@@ -8,6 +8,7 @@ import pluggy
 
 from albench.contracts import hooks
 from albench.errors import InputError, describe, suggest
+from albench.feedback import note
 
 OWN_DISTRIBUTION = "albench"
 
@@ -33,6 +34,14 @@ class Registry:
                 self.add(point.load(), _origin(point))
             except (Exception, SystemExit) as error:
                 self._report(_origin(point), f"{point.value} failed to load: {describe(error)}")
+
+    @classmethod
+    def installed(cls) -> "Registry":
+        """All installed plugins, with a note for each that is faulty."""
+        registry = cls()
+        for problem in registry.problems:
+            note(problem)
+        return registry
 
     def add(self, module: object, origin: str) -> None:
         """Register what the hooks of a module return."""

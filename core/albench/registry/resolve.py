@@ -34,7 +34,7 @@ def resolve(registry: Registry, kind: str, given: object) -> list[Choice[Any]]:
     """The plugins that ``given`` stands for: several for a sweep, else one."""
     if isinstance(given, str):
         return [
-            Choice(str(spec), _configure(registry, kind, _locate(registry, kind, spec.name), spec))
+            Choice(str(spec), _configure(registry, kind, locate(registry, kind, spec.name), spec))
             for spec in specs.parse(given)
         ]
     if isinstance(given, CONTRACTS[kind]):
@@ -54,7 +54,8 @@ def resolve_one(registry: Registry, kind: str, given: object) -> Choice[Any]:
     return first
 
 
-def _locate(registry: Registry, kind: str, name: str) -> Any:
+def locate(registry: Registry, kind: str, name: str) -> Any:
+    """The class or function behind a spec's name."""
     if ":" in name:
         return import_object(name)
     if name.endswith(".py"):

@@ -76,7 +76,7 @@ def _minimise(
     outputs = 1 if classes == 2 else classes
     truth = np.eye(classes)[-outputs:, codes]
     penalty = np.append(np.full(len(spread), 1 / C), 0)
-    stretch = 1 / np.sqrt(0.05 / outputs * np.append(spread, n) + penalty)
+    stretch = 1 / np.sqrt(0.01 / outputs * np.append(spread, n) + penalty)
     Z, ridge = np.column_stack([scores, np.ones(n)]) * stretch, penalty * stretch**2
 
     def loss(flat: Array) -> tuple[float, Array]:
@@ -92,7 +92,7 @@ def _minimise(
         return misfit + np.vdot(W * ridge, W) / 2, gradient.ravel()
 
     start = np.zeros(outputs * Z.shape[1])
-    found = optimize.fmin_l_bfgs_b(loss, start, m=6, pgtol=1e-4, factr=1e4, maxiter=1000)[0]
+    found = optimize.fmin_l_bfgs_b(loss, start, m=6, pgtol=3e-3, factr=1e4, maxiter=1000)[0]
     W = found.reshape(outputs, -1) * stretch
     return W[:, :-1].T, W[:, -1]
 

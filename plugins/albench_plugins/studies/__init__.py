@@ -1,1 +1,6 @@
-"""Named studies."""
+import albench
+
+
+@albench.hookimpl
+def albench_studies():
+    return {}

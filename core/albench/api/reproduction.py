@@ -1,0 +1,76 @@
+"""Running a named study through ``compare``."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from albench.api.comparison import run_comparison
+from albench.api.results import Results
+from albench.contracts.dataset import Data
+from albench.contracts.reproduction import Bench, Figure, Reproduction
+from albench.contracts.sheet import Sheet
+from albench.errors import InputError
+from albench.preparation.options import ReadOptions
+from albench.preparation.sources import load_sources
+from albench.registry.catalog import Registry
+from albench.registry.resolve import Choice
+from albench.report import folder as run_folder
+from albench.report.files import write_atomically
+from albench.report.sheets import markdown
+from albench.report.text import for_markdown
+
+FINDINGS = "findings.md"
+_FIRST_LINE = "<!-- Written by albench reproduce. -->\n"
+
+
+@dataclass
+class Workbench(Bench):
+    registry: Registry
+    folder: Path
+    command: str
+    datasets: Sequence[str]
+    arguments: dict[str, Any]
+    """What the user set, which overrules the study."""
+    failed: bool = False
+
+    def compare(self, part: str = "", **arguments: Any) -> Results:
+        given = (
+            arguments
+            | self.arguments
+            | {"out": self.folder / run_folder.slug(part) if part else self.folder}
+        )
+        results = run_comparison(given, self.command, registry=self.registry, isolate=True)
+        self.failed |= bool(results.failures)
+        return results
+
+    def load(self, dataset: str) -> Data:
+        return load_sources(self.registry, dataset, ReadOptions())[0].data
+
+
+def reproduce(study: Choice[Reproduction], bench: Workbench) -> Iterator[Sheet | str]:
+    """Yield what there is to print. Figures and a Markdown copy go to the bench's folder."""
+    if bench.datasets and not study.plugin.datasets:
+        raise InputError(f"{study.label} is tied to its data, so it takes no -d.")
+    bench.datasets = bench.datasets or study.plugin.datasets
+    bench.arguments.setdefault("repeats", study.plugin.repeats)
+    findings = bench.folder / FINDINGS
+    if not findings.is_file() or not findings.read_bytes().startswith(
+        f"{_FIRST_LINE}# {study.label}\n".encode()
+    ):
+        run_folder.claim(bench.folder)
+        if findings.exists():
+            raise InputError(
+                f"{findings} is not this study's and would be overwritten. Choose another --out."
+            )
+    parts = [f"{_FIRST_LINE}# {study.label}\n"]
+    for found in study.fresh().run(bench):
+        if isinstance(found, Figure):
+            run_folder.write_figure(bench.folder, found.name, found.panels, ("png", "svg", "pdf"))
+            parts.append(f"![{found.name}](figures/{found.name}.png)\n")
+        else:
+            parts.append(
+                markdown(found) if isinstance(found, Sheet) else f"{for_markdown(found)}\n"
+            )
+            yield found
+        write_atomically(findings, "\n".join(parts))

@@ -1,0 +1,72 @@
+"""The command line: a thin layer on the Python interface.
+
+Commands import what they need when they run, so that ``--help`` and completion are instant.
+"""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+import albench
+from albench.cli import check, compare, diff, listing, new_plugin, report, reproduce, select
+from albench.errors import ContractError, InputError
+
+app = typer.Typer(
+    name="albench",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Try: albench compare",
+)
+app.command(epilog=compare.EXAMPLES)(compare.compare)
+app.command(epilog=select.EXAMPLES)(select.select)
+app.command(epilog=reproduce.EXAMPLES)(reproduce.reproduce)
+app.command()(report.report)
+app.command()(diff.diff)
+app.command("list")(listing.list_plugins)
+app.command(epilog=check.EXAMPLES)(check.check)
+app.command()(new_plugin.new_plugin)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"albench {albench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Benchmark active learning: which samples should you pay to label?"""
+
+
+def run(arguments: list[str]) -> int:
+    """Exit status: 0 done, 1 something failed, 2 bad input, 3 ``diff`` found a regression."""
+    try:
+        status = app(arguments or ["--help"], "albench", standalone_mode=False, obj=arguments)
+    except typer.TyperException as error:
+        return _complain(f"{getattr(error, 'format_message', error.__str__)()} See --help.", 2)
+    except InputError as error:
+        return _complain(str(error), 2)
+    except (ContractError, OSError, MemoryError) as error:
+        return _complain(str(error) or "Out of memory.", 1)
+    return int(status or 0)
+
+
+def _complain(message: str, status: int) -> int:
+    from albench.report.text import for_terminal
+
+    print(f"Error: {for_terminal(message)}", file=sys.stderr)
+    return status
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))

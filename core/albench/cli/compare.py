@@ -1,0 +1,105 @@
+"""``albench compare``."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from albench.cli import options as o
+from albench.cli.report import print_results
+from albench.errors import InputError
+
+EXAMPLES = o.examples(
+    "albench compare",
+    "albench compare -d wine -s auto -s 'alnr[mu=0.5|1|2]' -e rbf-svm --repeats 20",
+    "albench compare -d patients.csv --label outcome --group patient",
+    "albench compare -s my_idea.py:MyIdea --budgets 10:100:10",
+)
+
+
+def compare(
+    context: typer.Context,
+    study: Annotated[
+        Path | None,
+        typer.Argument(metavar="[STUDY.toml]", help="Options from a file.", show_default=False),
+    ] = None,
+    datasets: Annotated[
+        list[str] | None,
+        o.spec("datasets", "-d", "--dataset", help="A data set or path. Default: digits."),
+    ] = None,
+    selectors: Annotated[
+        list[str] | None,
+        o.spec("selectors", "-s", "--selector", help="A selector; random always runs."),
+    ] = None,
+    evaluators: Annotated[
+        list[str] | None,
+        o.spec("evaluators", "-e", "--evaluator", help="The model to score. Default: logistic."),
+    ] = None,
+    budgets: Annotated[
+        str | None, o.option("LIST", "Labels to score at: 10:100:10 or 10,20,50.")
+    ] = None,
+    repeats: o.Repeats = None,
+    batch: Annotated[
+        int | None, o.option("N", "Labels per round. Default: from budget to budget.")
+    ] = None,
+    initial: Annotated[int | None, o.option("N", "Random starting labels. Default: 0.")] = None,
+    metric: Annotated[
+        str | None, o.option("NAME", "What the verdict rests on. Default: accuracy or rmse.")
+    ] = None,
+    seed: o.Seed = None,
+    protocol: Annotated[
+        str | None, o.spec("protocols", help="holdout (default) or transductive.")
+    ] = None,
+    scale: o.Scale = None,
+    query_model: Annotated[
+        str | None,
+        o.spec("evaluators", help="The model that selectors query. Default: the scored one."),
+    ] = None,
+    label: o.Label = None,
+    id: o.Id = None,
+    drop: o.Drop = None,
+    keep: o.Keep = None,
+    group: Annotated[
+        str | None, o.option("COL", "Keep equal values on one side of the split.", o.READING)
+    ] = None,
+    test: Annotated[Path | None, o.option("FILE", "A fixed test set.", o.READING)] = None,
+    task: o.Task = None,
+    embed: o.Embed = None,
+    sheet: o.Sheet = None,
+    decimal: o.Decimal = None,
+    dates: o.Dates = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    timeout: o.Timeout = None,
+    out: o.Out = None,
+    json: o.Json = False,
+) -> int:
+    """Find out which way of choosing samples to label works best on some data.
+
+    -d, -s and -e may be repeated. Repeating a command resumes it.
+    """
+    arguments = o.given(
+        {k: v for k, v in locals().items() if k not in ("context", "study", "json")}
+    )
+    arguments = (_read_study(study) if study else {}) | arguments
+
+    from albench.api.comparison import run_comparison
+    from albench.cli.watching import watching
+
+    with watching():
+        results = run_comparison(
+            arguments, o.command_line(context), default_parent=o.RESULTS, isolate=True
+        )
+    return print_results(results, json)
+
+
+def _read_study(path: Path) -> dict[str, Any]:
+    """The keys are the arguments of ``albench.compare``."""
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"'{path}' is no .toml study file. To compare on data, write -d {path}.")
+    try:
+        study = tomllib.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {error}") from error
+    return {name.lower().replace("-", "_"): value for name, value in study.items()}

@@ -1,0 +1,67 @@
+"""Options that several commands share."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+RESULTS = Path("albench-results")
+READING, RUNNING = "Reading a file", "Running"
+
+
+def completer(kind: str) -> Any:
+    def names(incomplete: str) -> list[str]:
+        from albench.registry.catalog import Registry
+
+        return [name for name in Registry().entries[kind] if name.startswith(incomplete)]
+
+    return names
+
+
+def spec(kind: str, *flags: str, help: str) -> Any:
+    return typer.Option(
+        *flags, metavar="SPEC", help=help, autocompletion=completer(kind), show_default=False
+    )
+
+
+def option(metavar: str, help: str, panel: str | None = None, *flags: str) -> Any:
+    return typer.Option(
+        *flags, metavar=metavar, help=help, rich_help_panel=panel, show_default=False
+    )
+
+
+def examples(*commands: str) -> str:
+    return "\n\n".join(["Examples:", *(f"  {command}".replace("[", r"\[") for command in commands)])
+
+
+def command_line(context: typer.Context) -> str:
+    return shlex.join(["albench", *context.obj])
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user set."""
+    return {name: value for name, value in values.items() if value is not None and value != []}
+
+
+Seed = Annotated[int | None, option("N", "Decides every random choice. Default: 0.")]
+Scale = Annotated[str | None, option("HOW", "auto (default), none, standard or global.")]
+Repeats = Annotated[int | None, option("N", "How many splits to draw.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+Label = Annotated[str | None, option("COL", "The label column.", READING)]
+Id = Annotated[list[str] | None, option("COL", "An identifier: never a feature.", READING)]
+Drop = Annotated[list[str] | None, option("COL", "A column to ignore.", READING)]
+Keep = Annotated[list[str] | None, option("COL", "A feature, whatever it looks like.", READING)]
+Task = Annotated[str | None, option("KIND", "classification or regression.", READING)]
+Embed = Annotated[str | None, option("MODEL", "Embed text or images with this model.", READING)]
+Sheet = Annotated[str | None, option("NAME", "The sheet or array to read.", READING)]
+Decimal = Annotated[str | None, option("MARK", "point or comma, if ambiguous.", READING)]
+Dates = Annotated[str | None, option("ORDER", "dmy or mdy, if ambiguous.", READING)]
+
+Jobs = Annotated[int | None, option("N", "Processes. Default: all cores, if it pays.", RUNNING)]
+Scheduler = Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.", RUNNING)]
+Timeout = Annotated[float | None, option("SECONDS", "Stop a cell after this long.", RUNNING)]
+Out = Annotated[
+    Path | None, option("DIR", f"Where to store and resume. Default: in {RESULTS}/.", RUNNING)
+]

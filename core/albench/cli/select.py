@@ -1,0 +1,77 @@
+"""``albench select``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from albench.cli import options as o
+
+EXAMPLES = o.examples(
+    "albench select data.csv -n 20 -o batch1.xlsx",
+    "albench select data.csv -n 20 --labels batch1.xlsx -o batch2.xlsx",
+    "albench select reviews.csv -n 50 --embed all-MiniLM-L6-v2",
+)
+
+
+def select(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A table, an array or a folder of images.")
+    ],
+    n: Annotated[int, typer.Option("-n", metavar="N", help="How many rows to choose.")],
+    selector: Annotated[
+        str, o.spec("selectors", "-s", "--selector", help="Default: auto.")
+    ] = "auto",
+    evaluator: Annotated[
+        str,
+        o.spec("evaluators", "-e", "--evaluator", help="The model to query. Default: logistic."),
+    ] = "logistic",
+    labels: Annotated[
+        list[Path] | None, o.option("FILE", "A filled-in batch; may be repeated.")
+    ] = None,
+    skip: Annotated[
+        str, o.option("WORD", "The label that marks a row to skip. Default: skip.")
+    ] = "skip",
+    output: Annotated[
+        Path | None,
+        o.option("FILE", "A .csv or .xlsx file. Default: standard output.", None, "-o", "--output"),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the output file.")] = False,
+    seed: o.Seed = None,
+    scale: o.Scale = None,
+    label: o.Label = None,
+    id: o.Id = None,
+    drop: o.Drop = None,
+    keep: o.Keep = None,
+    task: o.Task = None,
+    embed: o.Embed = None,
+    sheet: o.Sheet = None,
+    decimal: o.Decimal = None,
+    dates: o.Dates = None,
+) -> None:
+    """Choose the best rows of a file to label next. Rows with a blank label are the candidates."""
+    reading = {"label": label, "id": id, "drop": drop, "keep": keep, "task": task, "embed": embed}
+    reading |= {"sheet": sheet, "decimal": decimal, "dates": dates}
+
+    from albench.api.arguments import checked
+    from albench.api.labelling import next_batch
+    from albench.api.selection import make_chooser
+    from albench.cli.watching import watching
+    from albench.feedback import note
+    from albench.preparation.options import ReadOptions
+    from albench.registry.catalog import Registry
+    from albench.report.batch import check_target, write_batch
+
+    inputs = [file, *(labels or [])]
+    if output:
+        check_target(output, inputs, force)
+    with watching():
+        registry, options = Registry.installed(), ReadOptions.of(reading)
+        chooser = make_chooser(registry, selector, evaluator, seed or 0, scale or "auto")
+        batch = next_batch(registry, chooser, checked("n", n), inputs, options, skip)
+        if output:
+            check_target(output, inputs, force)  # it may have appeared meanwhile
+            write_batch(batch, output)
+            note(f"Fill in the empty label column of {output}, then add: --labels {output}")
+    if not output:
+        write_batch(batch, None)

@@ -1,0 +1,32 @@
+"""What ``albench list`` knows about an entry."""
+
+import inspect
+from typing import Any
+
+from albench.registry.catalog import Entry
+from albench.registry.parameters import REQUIRED, parameters
+
+_TRAITS = ("needs_labels", "afresh", "regression", "sparse", "needs_pool")
+
+
+def describe_entry(kind: str, entry: Entry) -> dict[str, Any]:
+    summary = inspect.cleandoc(entry.plugin.__doc__ or "").partition("\n")[0]
+    is_generated = summary.startswith(f"{entry.plugin.__name__}(")  # by dataclass
+    traits = [name.replace("_", " ") for name in _TRAITS if getattr(entry.plugin, name, False)]
+    return {
+        "name": entry.name,
+        "kind": kind,
+        "origin": entry.origin,
+        "summary": "" if is_generated else summary,
+        "parameters": [
+            {"name": each.name, "type": each.expects, "default": _as_typed(each.default)}
+            for each in parameters(entry.plugin).values()
+        ],
+        "traits": [*traits, *getattr(entry.plugin, "suffixes", ())],
+    }
+
+
+def _as_typed(default: object) -> str:
+    if default is REQUIRED:
+        return "(required)"
+    return str(default).lower() if default is None or isinstance(default, bool) else str(default)

@@ -1,0 +1,75 @@
+"""What every evaluator must do. Each check's docstring says how to mend a failure."""
+
+import copy
+import pickle
+from collections.abc import Callable, Iterator
+
+import cloudpickle
+import numpy as np
+
+from albench.contracts.evaluator import Evaluator
+from albench.contracts.protocol import Draw
+from albench.contracts.types import Array
+from albench.errors import Skip
+from albench.experiment.asking import add_labels, open_pool
+from albench.testing.harness import Case, for_all, require, sample
+
+_USUAL = (sample(40, 21, 1), sample(40, 21, 1, classes=0))
+
+
+def checks(evaluator: Evaluator) -> Iterator[Callable[[Evaluator], None]]:
+    yield from (fresh_estimators, valid_predictions, few_labels, determinism, pickling)
+
+
+def fresh_estimators(evaluator: Evaluator) -> None:
+    """Create a new scikit-learn estimator in each call of build; raise Skip for an unsuited task."""
+
+    def fresh(case: Case) -> None:
+        first, second = evaluator.build(case.task, 0), evaluator.build(case.task, 0)
+        require(hasattr(first, "fit") and hasattr(first, "predict"), "build gave no estimator")
+        require(first is not second, "build gave the same estimator twice")
+
+    for_all(_USUAL, fresh)
+
+
+def valid_predictions(evaluator: Evaluator) -> None:
+    """Predict one known class, or one finite number, for each row; class numbers may have gaps."""
+
+    def valid(case: Case) -> None:
+        case = Case(case.X, 2 * case.y + 1, case.known, case.n, case.task)
+        predicted = _predict(evaluator, case)
+        require(predicted.shape == case.y.shape, f"predictions have shape {predicted.shape}")
+        require(np.isfinite(predicted).all(), "a prediction is not finite")
+        known = case.task == "regression" or np.isin(predicted, case.y[: case.known]).all()
+        require(known, "a prediction is none of the known classes")
+
+    for_all(_USUAL, valid)
+
+
+def few_labels(evaluator: Evaluator) -> None:
+    """Learning curves start with one label a class: avoid inner cross-validation and fixed k."""
+    cases = [sample(12, 2, 1), sample(12, 3, 1), sample(12, 2, 1, classes=0)]
+    for_all(cases, lambda case: _predict(evaluator, case))
+
+
+def determinism(evaluator: Evaluator) -> None:
+    """Pass build's seed to the estimator as its random_state."""
+
+    def repeats(case: Case) -> None:
+        answers = {_predict(evaluator, case).tobytes() for _ in range(4)}
+        require(len(answers) == 1, "the same seed gave different predictions")
+
+    for_all(_USUAL, repeats)
+
+
+def pickling(evaluator: Evaluator) -> None:
+    """Workers get a pickled instance: create locks, files and connections inside build."""
+    for_all(_USUAL, lambda case: _predict(pickle.loads(cloudpickle.dumps(evaluator)), case))
+
+
+def _predict(evaluator: Evaluator, case: Case) -> Array:
+    empty = open_pool(case.X.copy(), case.task, copy.deepcopy(evaluator), Draw(0, 0))
+    pool = add_labels(empty, np.arange(case.known), case.y[: case.known])
+    if not pool.has_model:
+        raise Skip("too few labels for a model")
+    return np.asarray(pool.model().predict(pool.X))
