@@ -4,6 +4,9 @@ from . import testing as testing
 from .api.comparison import compare as compare
 from .api.results import Results as Results
 from .api.selection import select as select
+from .contracts.chart import Chart as Chart
+from .contracts.chart import Series as Series
+from .contracts.chart import Shading as Shading
 from .contracts.dataset import Data as Data
 from .contracts.dataset import Dataset as Dataset
 from .contracts.evaluator import Evaluator as Evaluator
@@ -16,12 +19,8 @@ from .contracts.reader import Reader as Reader
 from .contracts.reproduction import Bench as Bench
 from .contracts.reproduction import Figure as Figure
 from .contracts.reproduction import Reproduction as Reproduction
-from .contracts.sheet import Sheet as Sheet
-from .contracts.chart import Chart as Chart
-from .contracts.chart import Series as Series
-from .contracts.chart import Shading as Shading
-from .errors import import_extra as import_extra
 from .contracts.selector import Selector as Selector
+from .contracts.sheet import Sheet as Sheet
 from .contracts.types import Array as Array
 from .contracts.types import Count as Count
 from .contracts.types import Fraction as Fraction
@@ -33,9 +32,10 @@ from .contracts.types import Rows as Rows
 from .contracts.types import Task as Task
 from .errors import InputError as InputError
 from .errors import Skip as Skip
+from .errors import import_extra as import_extra
+from .errors import suggest as suggest
 from .feedback import note as note
 from .feedback import track as track
-
 from .folders import cache_folder as cache_folder
 from .preparation.images import read_image as read_image
 from .preparation.limits import require_room as require_room

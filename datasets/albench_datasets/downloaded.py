@@ -4,6 +4,7 @@ The tables come from UCI, LIBSVM and other public collections, as prepared by Zh
 (IJCAI 2021). The sources are pinned to commits.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
@@ -37,10 +38,16 @@ class _Matlab(_Downloaded):
         return content["X"], content["Y"].ravel()
 
 
+@dataclass
 class _Images(_Matlab):
+    """Pixels from 0 to 1 or, with ``unit``, each image scaled to unit length."""
+
+    unit: bool = False
+
     def load(self) -> Data:
         X, y = self.arrays()
-        return Data(X / 255 if X.dtype == np.uint8 else X, y, "classification")
+        X = X / 255 if X.dtype == np.uint8 else X
+        return Data(nx.unit_rows(X) if self.unit else X, y, "classification")
 
 
 class _Posts(_Matlab):

@@ -24,7 +24,8 @@ class Moons(Dataset):
     def load(self) -> Data:
         from sklearn.datasets import make_moons
 
-        return Data(*make_moons(self.n, noise=self.noise, random_state=self.seed), "classification")
+        X, y = make_moons(self.n, noise=self.noise, random_state=self.seed)
+        return Data(X, y, "classification")
 
 
 @dataclass

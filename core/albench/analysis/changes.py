@@ -58,8 +58,8 @@ def _change(old: Curves, new: Curves, selector: str, after: Run) -> Change:
         and not np.isnan(was[cell.repeat : cell.repeat + 1]).all()
         for cell in after.failures
     )
-    units = Units.of(old.dataset.metric, np.nanmean(was))
-    change = Change(name, old.evaluator, selector, units, np.nanmean(was), None, None, None, failed)
+    units = Units.of(old.dataset.metric, mean := float(np.nanmean(was)))
+    change = Change(name, old.evaluator, selector, units, mean, None, None, None, failed)
     now = new.areas(selector) if selector in new.scores else was[:0]
     was, now = was[: len(now)], now[: len(was)]
     if not (both := ~np.isnan(was + now)).any():

@@ -35,7 +35,7 @@ def rank_tables(tables: list[Table]) -> Ranking | None:
         if gains := {each.selector: each.gain.mean for each in table.standings if each.gain}:
             unit = 1.0
             if table.curves.dataset.task == "regression":  # an error is in the target's units
-                unit = abs(np.nanmean(table.curves.areas(REFERENCE))) or 1
+                unit = abs(float(np.nanmean(table.curves.areas(REFERENCE)))) or 1
                 unit = 1 if table.curves.dataset.metric == "r2" else unit
             relative = {name: gain / unit for name, gain in gains.items()}
             by_dataset[table.curves.dataset.name].append({REFERENCE: 0.0} | relative)

@@ -86,10 +86,10 @@ def across_datasets(ranking: Ranking) -> str:
         verb = "beats" if len(winners) == 1 else "beat"
         text = f"Across {ranking.datasets} data sets, {lead}. {listed(winners)} {verb} random."
     else:
-        hidden = max(gain.high or 0 for gain in ranking.gains.values())
+        hidden = 100 * max(0, *(gain.high or 0 for gain in ranking.gains.values()))
         text = (
             f"Inconclusive across {ranking.datasets} data sets: {lead}, but no selector is shown "
-            f"to beat random. A mean gain of up to {100 * max(hidden, 0):.1f} points could still hide."
+            f"to beat random. A mean gain of up to {hidden:.1f} points could still hide."
         )
         if ranking.datasets < MIN_PAIRS:
             text += f" A verdict needs at least {MIN_PAIRS} data sets."

@@ -1,7 +1,7 @@
 """``compare``: which way of choosing samples to label works best on this data?"""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Unpack
@@ -10,6 +10,7 @@ from albench.api.arguments import as_list, checked
 from albench.api.results import Results
 from albench.contracts.types import Scale
 from albench.errors import InputError, suggest
+from albench.experiment.budgets import Budgets
 from albench.experiment.executor import Execution, execute
 from albench.experiment.fingerprint import digest
 from albench.experiment.pickmap import add_pick_maps
@@ -27,7 +28,7 @@ def compare(
     selectors: Any = None,
     evaluators: Any = None,
     *,
-    budgets: str | int | Iterable[int] | None = None,
+    budgets: Budgets | Mapping[str, Budgets] | None = None,
     repeats: int = 10,
     batch: int | None = None,
     initial: int = 0,
@@ -50,7 +51,8 @@ def compare(
         selectors: Specs, instances, classes or functions ``f(pool, n)``. ``random`` always runs.
         evaluators: Specs, instances or scikit-learn estimators. Default: ``logistic``, or
             ``ridge`` for regression.
-        budgets: The numbers of labels at which to score, as a list or ``"10:100:10"``.
+        budgets: The numbers of labels at which to score, as a list or ``"10:100:10"``; or a
+            dictionary of those by data set. Default: about ten that suit the data.
         repeats: How many splits to draw.
         batch: Labels per round. Default: the gaps between budgets.
         initial: Random starting labels, which count towards the budgets.
@@ -112,7 +114,8 @@ def _study(given: dict[str, Any]) -> Study:
     plain = ("repeats", "batch", "initial", "metric", "seed", "scale")
     return Study(
         datasets=datasets or ["digits"],
-        **{name: as_list(given.pop(name)) for name in ("selectors", "evaluators")},
+        selectors=as_list(given.pop("selectors")),
+        evaluators=as_list(given.pop("evaluators")),
         **{name: given.pop(name) for name in ("budgets", "protocol", "query_model")},
         **{name: checked(name, given.pop(name)) for name in plain},
         options=ReadOptions.of(given),

@@ -63,7 +63,7 @@ def _report_score(chooser: Chooser, pool: Pool) -> None:
     if score := chooser.cross_validate(pool):
         units = Units.of(*score)
         note(
-            f"Cross-validated {units.title} of {chooser.evaluator.label} so far: {units.value(score[1])}. "
-            "Chosen rows are no random sample, and tend to be hard ones: watch the trend, and stop "
-            "when it levels off."
+            f"Cross-validated {units.title} of {chooser.evaluator.label} so far: "
+            f"{units.value(score[1])}. Chosen rows are no random sample, so this is no estimate "
+            "for new data: watch the trend, and stop when it levels off."
         )

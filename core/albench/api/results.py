@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 from albench.analysis.summary import Summary, Trouble, summarize
 from albench.contracts.chart import Chart
-from albench.errors import InputError
+from albench.contracts.types import Array
+from albench.errors import ContractError, InputError
 from albench.experiment.records import Run
 from albench.experiment.store import Store
 from albench.report import charts, page, rows, sheets
@@ -51,6 +52,21 @@ class Results:
     def to_frame(self) -> "pd.DataFrame":
         """Every score: dataset, selector, evaluator, repeat, budget, metric, value."""
         return _frame(rows.curves(self.run))
+
+    def scores(
+        self, selector: str, dataset: str | None = None, evaluator: str | None = None
+    ) -> Array:
+        """One selector's curves in the verdict's metric; shape (repeats, budgets).
+
+        A missing cell is NaN. By default, on the first data set and evaluator.
+        """
+        for table in self.summary.tables:
+            curves = table.curves
+            if dataset in (None, curves.dataset.name) and evaluator in (None, curves.evaluator):
+                if selector in curves.scores:
+                    return curves.scores[selector]
+                break
+        raise ContractError(f"{selector} has no results on {dataset or 'the first data set'}.")
 
     def picks(self) -> "pd.DataFrame":
         """Every pick: dataset, selector, evaluator, repeat, budget, rank, row."""

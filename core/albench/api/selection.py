@@ -73,7 +73,7 @@ def select(
 
 
 def make_chooser(
-    registry: Registry, selector: Any, evaluator: Any, seed: int, scale: Scale
+    registry: Registry, selector: Any, evaluator: Any, seed: int, scale: str
 ) -> Chooser:
     return Chooser(
         resolve_one(registry, "selectors", selector),

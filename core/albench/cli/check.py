@@ -19,7 +19,7 @@ def check(
         ),
     ],
 ) -> int:
-    """Test a plugin against its contract. A failure shows the smallest input, and how to mend it."""
+    """Test a plugin against its contract. A failure shows its smallest input and a remedy."""
     from rich.console import Console
 
     from albench.cli.watching import watching

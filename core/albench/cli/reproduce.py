@@ -52,7 +52,7 @@ def reproduce(
     with watching():
         registry = Registry.installed()
         study = resolve_one(registry, "studies", name)
-        folder = out or o.RESULTS / slug(study.label)
+        folder = out or o.RESULTS / "-".join(map(slug, [study.label, *(datasets or [])[:4]]))
         bench = Workbench(registry, folder, o.command_line(context), datasets or [], arguments)
         findings = list(run(study, bench))
         note(f"Tables and figures: {folder / FINDINGS}")

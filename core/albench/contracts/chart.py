@@ -38,6 +38,7 @@ class Chart:
     series: list[Series] = field(default_factory=list)
     log_x: bool = False
     x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
     x_ticks: Sequence[float] = ()
     shading: Shading | None = None
     legend: bool = True

@@ -1,14 +1,16 @@
 """Budgets: the numbers of labels at which models are scored."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from numbers import Integral
 
 from albench.errors import InputError
 
 MAX_BUDGETS = 100_000
+Budgets = str | int | Iterable[int]
 
 
-def parse_budgets(given: str | int | Iterable[int]) -> list[int]:
+def parse_budgets(given: Budgets) -> list[int]:
     """Read ``10:100:10`` (which includes 100), ``10,20,50`` or a collection; ascending."""
     parts: Sequence[object]
     try:
@@ -30,6 +32,13 @@ def parse_budgets(given: str | int | Iterable[int]) -> list[int]:
             "Write whole numbers above 0, as 10,20,50 or as first:last:step (10:100:10)."
         )
     return sorted(set(budgets))
+
+
+def as_text(budgets: list[int]) -> str:
+    steps = {later - earlier for earlier, later in pairwise(budgets)}
+    if len(budgets) > 3 and len(steps) == 1:
+        return f"{budgets[0]}:{budgets[-1]}:{steps.pop()}"
+    return ",".join(map(str, budgets))
 
 
 def default_budgets(room: int, classes: int, start: int) -> list[int]:

@@ -153,7 +153,7 @@ def _files_digest(place: Path) -> str:
 
 
 def _imports(file: Path) -> set[str]:
-    names = set()
+    names: set[str] = set()
     for node in ast.walk(ast.parse(file.read_bytes() if file.suffix == ".py" else "")):
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)

@@ -10,13 +10,19 @@ from albench.contracts.protocol import Draw
 from albench.contracts.types import Scale
 from albench.errors import InputError
 from albench.experiment import fingerprint
-from albench.experiment.budgets import check_budgets, default_budgets, parse_budgets
+from albench.experiment.budgets import (
+    Budgets,
+    as_text,
+    check_budgets,
+    default_budgets,
+    parse_budgets,
+)
 from albench.experiment.loop import Job
 from albench.experiment.metrics import choose_metric
 from albench.experiment.records import REFERENCE, Cell, DatasetInfo, Run
 from albench.experiment.trial import Setup
-from albench.preparation.scaling import settle
 from albench.preparation.options import ReadOptions
+from albench.preparation.scaling import settle
 from albench.preparation.sources import Source, load_sources
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve, resolve_one
@@ -24,6 +30,7 @@ from albench.registry.resolve import Choice, resolve, resolve_one
 DEFAULT_SELECTORS = ("margin", "ted", "lapgod", "kernel-lapgod", "alnr")
 DEFAULT_EVALUATORS = {"classification": "logistic", "regression": "ridge"}
 MAX_CELLS = 1_000_000
+_ALL = ""
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Study:
     datasets: Mapping[str, object] | Sequence[object]
     selectors: Sequence[object]
     evaluators: Sequence[object]
-    budgets: str | int | Iterable[int] | None
+    budgets: Budgets | Mapping[str, Budgets] | None
     repeats: int
     batch: int | None
     initial: int
@@ -70,8 +77,11 @@ def plan(study: Study, registry: Registry, command: str) -> Plan:
     query = None
     if study.query_model is not None:
         query = resolve_one(registry, "evaluators", study.query_model)
-    budgets = None if study.budgets is None else parse_budgets(study.budgets)
+    given = study.budgets if isinstance(study.budgets, Mapping) else {_ALL: study.budgets}
+    budgets = {name: parse_budgets(each) for name, each in given.items() if each is not None}
     sources = _sources(registry, study)
+    for name in budgets.keys() - {_ALL, *(source.name for source in sources)}:
+        raise InputError(f"The budgets name '{name}', which is no data set of this study.")
     if len(sources) * len(selectors) * max(1, len(evaluators)) * study.repeats > MAX_CELLS:
         raise InputError(f"This study has more than {MAX_CELLS:,} cells. Lower --repeats.")
 
@@ -79,7 +89,8 @@ def plan(study: Study, registry: Registry, command: str) -> Plan:
     keys, infos, work = _Keys(), [], []
     for source in sources:
         models = evaluators or _choices(registry, "evaluators", [DEFAULT_EVALUATORS[source.task]])
-        info = _describe(source, study, setup, budgets, [model.label for model in models])
+        own_budgets = budgets.get(source.name) or budgets.get(_ALL)
+        info = _describe(source, study, setup, own_budgets, [model.label for model in models])
         infos.append(info)
         contenders = selectors if info.test_rows is None else [*selectors, None]
         for repeat, model, selector in product(range(study.repeats), models, contenders):
@@ -175,13 +186,16 @@ def _describe(
 def _settings(
     study: Study,
     infos: list[DatasetInfo],
-    budgets: list[int] | None,
+    budgets: dict[str, list[int]],
     protocol: Choice[Any],
     query: Choice[Any] | None,
 ) -> dict[str, str]:
     settings = {
         "datasets": ", ".join(sorted(info.name for info in infos)),
-        "budgets": budgets and ",".join(map(str, budgets)),
+        "budgets": " ".join(
+            f"{name} {as_text(each)}".strip() for name, each in sorted(budgets.items())
+        )
+        or None,
         "metric": ", ".join(sorted({info.metric for info in infos})),
         "protocol": protocol.label,
         "query-model": query and query.label,

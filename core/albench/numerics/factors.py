@@ -26,7 +26,12 @@ def dense_features(X: Matrix, rng: np.random.Generator, exact: bool = False) -> 
         return np.asarray(X.toarray() if sparse.issparse(X) else X)
     if sparse.issparse(X):
         return gram_factor(inner(X, X))[0]
-    return np.ascontiguousarray(np.linalg.qr(X.T, mode="r").T)
+    return np.ascontiguousarray(triangular_root(X.T).T)
+
+
+def triangular_root(*stacked: Array) -> Array:
+    """The upper triangular R with ``RᵀR == AᵀA``, for A the stacked rows, without squaring A."""
+    return np.asarray(np.linalg.qr(np.vstack(stacked), mode="r"))
 
 
 def gram_factor(gram: Array) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from scipy import linalg
 
 from albench.contracts.types import Array, Rows
 from albench.numerics.distances import squared_norms
+from albench.numerics.factors import triangular_root
 from albench.numerics.memory import blocks
 from albench.numerics.priors import divide
 
@@ -86,6 +87,9 @@ class FactorPosterior(Posterior):
     With ``targets``, rows in F's coordinates, ``reduction`` sums their variances instead.
     """
 
+    _U: Array
+    _V: Array
+
     def __init__(self, F: Array, targets: Array | None = None) -> None:
         super().__init__(squared_norms(F))
         self._targets = targets
@@ -131,7 +135,7 @@ class FactorPosterior(Posterior):
 
     def _downdate_many(self, rows: Rows) -> None:
         self._fold()
-        root = np.linalg.qr(np.vstack([self._F[rows], np.eye(self._F.shape[1])]), mode="r")
+        root = triangular_root(self._F[rows], np.eye(self._F.shape[1]))
         if self._targets is not None:
             self._targets = divide(self._targets, root)
         self._restart(divide(self._F, root))

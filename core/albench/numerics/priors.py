@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from albench.contracts.types import Array, Matrix
-from albench.numerics.factors import EXACT_RANK
+from albench.numerics.factors import EXACT_RANK, triangular_root
 from albench.numerics.graphs import laplacian
 from albench.numerics.memory import blocks
 
@@ -31,7 +31,7 @@ def penalty_root(X: Array, graph: Matrix, alpha: float, beta: float) -> Array:
         root = np.sqrt(beta) * np.eye(d)
         for block in blocks(edges.nnz, min(d, 256)):
             steps = np.sqrt(alpha) * (X[edges.row[block]] - X[edges.col[block]])
-            root = np.linalg.qr(np.vstack([steps, root]), mode="r")
+            root = triangular_root(steps, root)
     return np.asarray(root)
 
 

@@ -64,7 +64,7 @@ class Batches:
         return pd.Series(labels, dtype="str")
 
     def _incoming(self, batch: Any) -> tuple[Rows, list[str]]:
-        """Rows are found by number, so a batch may be sorted; their cells must still be the file's."""
+        """Rows are found by number, so a batch may be sorted; their cells must match."""
         if not isinstance(batch, pd.DataFrame):
             raise InputError("it is no table.")
         columns = {
@@ -84,8 +84,8 @@ class Batches:
             if name != label and not (same := _agree(_unescaped(ours), column(name), 1e-5)).all():
                 k = np.argmin(same)
                 raise InputError(
-                    f"its row {rows[k]} has '{column(name)[k][:40]}' under '{name}', where the file has "
-                    f"'{ours[k][:40]}'. Was either one edited, or the file sorted?"
+                    f"its row {rows[k]} has '{column(name)[k][:40]}' under '{name}', but the file "
+                    f"has '{ours[k][:40]}'. Was either one edited, or the file sorted?"
                 )
         return rows, column(label).tolist()
 
@@ -127,8 +127,8 @@ def _agree(ours: Any, theirs: Any, tolerance: float) -> Array:
         same |= np.isclose(a, b, rtol=tolerance, atol=tolerance * 1e-4)
     if tolerance:
         same |= cells.gaps(one) & cells.gaps(other)
-        for a, b in itertools.product(("dmy", "mdy"), repeat=2):
-            same |= np.abs(cells.dates(one, a) - cells.dates(other, b)) < 1 / 1440
+        for first, second in itertools.product(("dmy", "mdy"), repeat=2):
+            same |= np.abs(cells.dates(one, first) - cells.dates(other, second)) < 1 / 1440
     return same
 
 

@@ -116,20 +116,19 @@ def dates(text: Any, order: str | None) -> Array:
     codes, distinct = pd.factorize(text.where(date_like(text)))
     spelled = pd.Series(distinct).str.upper()
     moments = pd.to_datetime(spelled, format="ISO8601", errors="coerce", utc=True)
+    found = days(moments)
     if (rest := moments.isna()).any():
         day_first = _day_first(spelled[rest], order)
         others = pd.to_datetime(
             spelled[rest], format="mixed", dayfirst=day_first, errors="coerce", utc=True
         )
-        return np.append(
-            np.where(rest, days(others.reindex(spelled.index)), days(moments)), np.nan
-        )[codes]
-    return np.append(days(moments), np.nan)[codes]
+        found[rest] = days(others)
+    return np.asarray(np.append(found, np.nan)[codes])
 
 
 def days(moments: Any) -> Array:
     since = pd.to_datetime(moments, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-    return np.asarray(since.dt.total_seconds() / 86_400, dtype=float)
+    return np.array(since.dt.total_seconds() / 86_400, dtype=float)
 
 
 def _day_first(spelled: Any, order: str | None) -> bool:

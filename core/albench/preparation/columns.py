@@ -102,7 +102,7 @@ def _words(text: Any, codes: Array, keep: bool) -> Column:
 
 
 def _counts_rows(values: Array, name: str) -> bool:
-    """Distinct whole numbers that run in order, fill a range, are long, or are named like a counter."""
+    """Distinct whole numbers that are in order, fill a range, are long or have a counter's name."""
     if len(values) < 5 or (values[:100] % 1 > 0).any():
         return False
     present = values[~np.isnan(values)]

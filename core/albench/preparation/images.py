@@ -17,6 +17,6 @@ def read_image(path: Path, mode: str, size: tuple[int, int]) -> Array:
             image = ImageOps.exif_transpose(file)
             if image.mode.startswith("I"):  # 16 bits, which conversion would clip
                 image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            return np.asarray(ImageOps.fit(image.convert(mode), size)) / 255
+            return np.asarray(np.array(ImageOps.fit(image.convert(mode), size)) / 255)
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError(f"Cannot read the image {path}: {error}") from error

@@ -54,9 +54,7 @@ def encode(column: Any, task: Task | None = None, decimal: str | None = None) ->
         missing = cells.gaps(keys)
         words, keys = np.isnan(values) & ~missing, keys.where(keys != "")
     if np.isinf(values).any() and not words.any():
-        raise InputError(
-            f"The label in row {np.argmax(codes == np.argmax(np.isinf(values)))} is infinite."
-        )
+        raise InputError(f"The label in row {_first_row(codes, np.isinf(values))} is infinite.")
     if task is None:
         mostly_numbers = not words.any() or (len(values) > 20 and words.mean() < 0.1)
         is_amount = mostly_numbers and _is_amount(
@@ -66,8 +64,8 @@ def encode(column: Any, task: Task | None = None, decimal: str | None = None) ->
     if task == "regression":
         if words.any():
             raise InputError(
-                f"The label '{spelled[np.argmax(words)]}' in row {np.argmax(codes == np.argmax(words))} "
-                "is no number. Correct it, or pass --task classification."
+                f"The label '{spelled[np.argmax(words)]}' in row {_first_row(codes, words)} is no "
+                "number. Correct it, or pass --task classification."
             )
         targets = np.append(values, np.nan)[codes]
         return Labels(~np.isnan(targets), targets, task, [])
@@ -87,6 +85,10 @@ def encode(column: Any, task: Task | None = None, decimal: str | None = None) ->
         [f"{name:.15g}" for name in names] if numeric else spellings.first().str.strip().tolist()
     )
     return Labels(numbered >= 0, numbered, task, classes)
+
+
+def _first_row(codes: Array, marked: Array) -> int:
+    return int(np.argmax(codes == np.argmax(marked)))
 
 
 def _is_amount(distinct: Array, count: int) -> bool:

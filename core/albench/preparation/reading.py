@@ -115,7 +115,8 @@ def understand(data: Data, label: Any, options: ReadOptions) -> tuple[Data, str 
 
     ``label`` is a table's label column, if it has one. Also returns the table's decimal mark.
     """
-    y, groups, decimal = data.y, data.groups, options.decimal
+    y, groups = data.y, data.groups
+    decimal: str | None = options.decimal
     if isinstance(data.X, pd.DataFrame):
         table = read_table(data.X, label, options, labelled=label is not None or y is not None)
         X, decimal = table.features, table.decimal

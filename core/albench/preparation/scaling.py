@@ -34,7 +34,7 @@ class Scaler:
 
     @classmethod
     def fit(cls, X: Matrix, scale: Scale, spans: Sequence[tuple[slice, float]] = ()) -> "Scaler":
-        """Under ``standard``, each span of columns shares one factor that gives it its total variance."""
+        """Each span of columns shares one factor, which gives it the stated total variance."""
         mean = np.asarray(X.mean(axis=0))
         if sparse.issparse(X):
             variance = np.maximum(X.power(2).mean(axis=0) - mean**2, 0)

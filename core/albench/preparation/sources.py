@@ -75,9 +75,8 @@ def _names_a_file(registry: Registry, given: Any) -> bool:
         return True
     if name in registry.entries["datasets"]:
         return False
-    return os.path.exists(Path(given).expanduser()) or (
-        ":" not in name and bool(set(name) & {".", "/"})
-    )  # noqa: PTH110
+    looks_like_path = ":" not in name and bool(set(name) & {".", "/"})
+    return looks_like_path or os.path.lexists(Path(given).expanduser())
 
 
 def _load(label: str, dataset: Dataset) -> Data:

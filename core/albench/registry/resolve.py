@@ -72,7 +72,7 @@ def _configure(registry: Registry, kind: str, target: Callable[..., Any], spec: 
     is_estimator = kind == "evaluators" and is_class and hasattr(target, "fit")
     if not (is_plugin or is_function or is_estimator):
         raise InputError(f"{spec.name} must be a subclass of albench.{contract.__name__}.")
-    values = _read_values(registry, parameters(target), spec)
+    values = _read_values(registry, target, spec)
     if is_function:
         return FunctionSelector(target, values)
     try:
@@ -83,8 +83,10 @@ def _configure(registry: Registry, kind: str, target: Callable[..., Any], spec: 
     return instance if is_plugin else EstimatorEvaluator(instance)
 
 
-def _read_values(registry: Registry, known: dict[str, Parameter], spec: Spec) -> dict[str, Any]:
-    values = {}
+def _read_values(registry: Registry, target: Callable[..., Any], spec: Spec) -> dict[str, Any]:
+    known, values = parameters(target), {}
+    if any(each.kind is each.VAR_KEYWORD for each in inspect.signature(target).parameters.values()):
+        known = {key: Parameter(key, Any, None) for key in spec.values} | known
     for key, text in spec.values.items():
         if key not in known:
             hint = suggest(key, known) if known else "It takes none."

@@ -59,6 +59,8 @@ def _panel(axes: Axes, chart: Chart) -> None:
         axes.set_xticks(chart.x_ticks)
     if chart.x_range:
         axes.set_xlim(chart.x_range)
+    if chart.y_range:
+        axes.set_ylim(chart.y_range)
     if chart.y_label:
         axes.grid(color="#eeeeee")
     else:

@@ -22,7 +22,7 @@ def checks(evaluator: Evaluator) -> Iterator[Callable[[Evaluator], None]]:
 
 
 def fresh_estimators(evaluator: Evaluator) -> None:
-    """Create a new scikit-learn estimator in each call of build; raise Skip for an unsuited task."""
+    """Create a new estimator in each call of build; raise Skip for an unsuited task."""
 
     def fresh(case: Case) -> None:
         first, second = evaluator.build(case.task, 0), evaluator.build(case.task, 0)

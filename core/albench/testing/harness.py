@@ -79,7 +79,7 @@ def require(condition: object, complaint: str) -> None:
 
 
 def for_all(cases: Iterable[Case], holds: Callable[[Case], object]) -> None:
-    """Raise ``CheckFailed`` with the smallest case found on which ``holds`` raises in the same way."""
+    """If ``holds`` raises on a case, fail with the smallest one on which it raises alike."""
     skips: list[Skip] = []
     cases = list(cases)
     for case in cases:

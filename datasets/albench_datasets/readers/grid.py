@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from albench import InputError, note
@@ -45,7 +46,7 @@ def find_header(head: Sequence[Sequence[str]]) -> tuple[list[str], int]:
 
 def _last_heading(head: Sequence[Sequence[str]], fits: list[int], filled: list[list[int]]) -> int:
     """The first wide row, unless a fuller row of words follows it or a blank row sets it apart."""
-    for this, following in zip(fits[:10], fits[1:], strict=False):
+    for this, following in pairwise(fits[:10]):
         words_follow = not any(re.search(r"^\W*\d", cell) for cell in head[following])
         numbers_later = any(_NUMBER.fullmatch(cell.strip()) for k in fits[-5:] for cell in head[k])
         outdone = len(filled[following]) > len(filled[this]) + 1 or following > this + 1
@@ -68,7 +69,7 @@ def _is_data(numbers: list[str], filled: int) -> bool:
     """Whether a first row is data. Names may be numbers too, but then they count upwards."""
     counting = all(map(str.isdecimal, numbers)) and len(numbers) > 1
     if counting and list(map(int, numbers)) == sorted(set(map(int, numbers))):
-        steps = {int(b) - int(a) for a, b in zip(numbers, numbers[1:], strict=False)}  # noqa: RUF007
+        steps = {int(b) - int(a) for a, b in pairwise(numbers)}
         if len(steps) == 1:
             return False
     return len(numbers) >= filled / 2

@@ -13,7 +13,7 @@ _UNLABELLED = {"unlabeled", "unlabelled"}
 
 
 class ImageFolder(Reader):
-    """A folder of images, as 32 x 32 pixels. Sub-folders are classes; loose images are unlabelled."""
+    """A folder of images, as 32 x 32 pixels. Sub-folders are classes; loose files unlabelled."""
 
     def accepts(self, path: Path) -> bool:
         return path.is_dir()

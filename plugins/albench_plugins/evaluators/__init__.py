@@ -47,11 +47,13 @@ class LinearSVM(Evaluator):
     def build(self, task: Task, seed: int) -> Any:
         from sklearn import svm
 
+        from albench_plugins.evaluators.svm import WideLinearSVC
+
         if task == "regression":
             return _on_standard_target(
                 svm.LinearSVR(C=self.C, loss="squared_epsilon_insensitive", dual=False)
             )
-        return svm.LinearSVC(C=self.C, max_iter=10_000, random_state=seed)
+        return WideLinearSVC(C=self.C, dual=False, max_iter=10_000)
 
 
 @dataclass

@@ -14,7 +14,7 @@ _LANDMARKS = 3000
 """A larger pool's kernel is expanded over this many of its rows."""
 
 
-class _LapRLS(BaseEstimator):
+class _LapRLS(BaseEstimator):  # type: ignore[misc]
     """``θ = (VᵀV + α ΦᵀLΦ + βI)⁻¹ Vᵀy``: Φ holds the features of all rows, V of the labelled.
 
     ``memory`` keeps the part that does not depend on labels from one fit to the next.
@@ -72,14 +72,14 @@ class _LapRLS(BaseEstimator):
     def _features(self, X: Matrix) -> Array:
         if self.landmarks_ is None:
             return np.asarray(X.toarray() if sparse.issparse(X) else X)
-        return self.kernel_(X, self.landmarks_)
+        return np.asarray(self.kernel_(X, self.landmarks_))
 
     def _outputs(self, X: Matrix) -> Array:
         parts = nx.blocks(X.shape[0], len(self.weights_))
         return np.concatenate([self._features(X[part]) @ self.weights_ for part in parts])
 
 
-class LapRLSClassifier(ClassifierMixin, _LapRLS):
+class LapRLSClassifier(ClassifierMixin, _LapRLS):  # type: ignore[misc]
     """One-vs-all. A label of -1 marks an unlabelled row."""
 
     def fit(self, X: Matrix, y: Array) -> Self:
@@ -95,7 +95,7 @@ class LapRLSClassifier(ClassifierMixin, _LapRLS):
         return np.asarray(self.classes_[self._outputs(X).argmax(axis=1)])
 
 
-class LapRLSRegressor(RegressorMixin, _LapRLS):
+class LapRLSRegressor(RegressorMixin, _LapRLS):  # type: ignore[misc]
     """NaN marks an unlabelled row."""
 
     def fit(self, X: Matrix, y: Array) -> Self:

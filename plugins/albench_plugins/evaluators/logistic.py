@@ -12,7 +12,7 @@ from albench import numerics as nx
 _ROTATE_UP_TO = 1000
 
 
-class FewLabelLogistic(ClassifierMixin, BaseEstimator):
+class FewLabelLogistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The model of scikit-learn's ``LogisticRegression``, fitted several times faster.
 
     The weights lie in the span of the labelled rows. So it optimises along their principal axes,

@@ -14,9 +14,9 @@ class _AtMostAll:
         return super().kneighbors(X, count, **options)  # type: ignore[misc]
 
 
-class FewNeighborsClassifier(_AtMostAll, KNeighborsClassifier):
+class FewNeighborsClassifier(_AtMostAll, KNeighborsClassifier):  # type: ignore[misc]
     pass
 
 
-class FewNeighborsRegressor(_AtMostAll, KNeighborsRegressor):
+class FewNeighborsRegressor(_AtMostAll, KNeighborsRegressor):  # type: ignore[misc]
     pass

@@ -1,10 +1,10 @@
-"""The Gaussian-kernel SVM, with its kernel computed by matrix products."""
+"""scikit-learn's support vector machines, made fast on a few wide rows."""
 
 from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 
 from albench import Array, Matrix
 from albench import numerics as nx
@@ -12,7 +12,21 @@ from albench import numerics as nx
 _TABLE_ROWS = 5000
 
 
-class RbfSVC(ClassifierMixin, BaseEstimator):
+class WideLinearSVC(LinearSVC):  # type: ignore[misc]
+    """Fits within the span of the labelled rows, where the weights lie."""
+
+    def fit(self, X: Matrix, y: Any, sample_weight: Any = None) -> Self:
+        if not isinstance(X, np.ndarray) or X.shape[0] >= X.shape[1]:
+            super().fit(X, y, sample_weight)
+            return self
+        basis, coordinates = np.linalg.qr(X.T)
+        super().fit(coordinates.T, y, sample_weight)
+        self.coef_: Array = self.coef_ @ basis.T
+        self.n_features_in_ = X.shape[1]
+        return self
+
+
+class RbfSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """scikit-learn's ``SVC``, whose own kernel loop is many times slower on wide rows."""
 
     def __init__(self, C: float = 1.0, gamma: float | Literal["scale", "auto"] = "scale") -> None:
@@ -26,13 +40,31 @@ class RbfSVC(ClassifierMixin, BaseEstimator):
         self.kernel_ = nx.Kernel("rbf", gamma)
         self.rows_ = X if X.shape[0] <= _TABLE_ROWS else None
         self.svc_ = SVC(
-            C=self.C, gamma=gamma, kernel="rbf" if self.rows_ is None else "precomputed"
+            C=self.C,
+            gamma=gamma,
+            kernel="rbf" if self.rows_ is None else "precomputed",
+            decision_function_shape="ovo",
         )
         self.classes_ = self.svc_.fit(self._input(X), y, sample_weight).classes_
         return self
 
     def decision_function(self, X: Matrix) -> Array:
-        return self._in_blocks(self.svc_.decision_function, X)
+        """With three classes or more, a class scores its worst margin against any other.
+
+        ``SVC`` would count votes, whose gaps say little about how close a call was.
+        """
+        duels = self._in_blocks(self.svc_.decision_function, X)
+        if duels.ndim == 1:
+            return duels
+        first, second = np.triu_indices(count := len(self.classes_), 1)
+        worst = [
+            np.minimum(
+                duels[:, first == k].min(axis=1, initial=np.inf),
+                -duels[:, second == k].max(axis=1, initial=-np.inf),
+            )
+            for k in range(count)
+        ]
+        return np.column_stack(worst)
 
     def predict(self, X: Matrix) -> Array:
         return self._in_blocks(self.svc_.predict, X)

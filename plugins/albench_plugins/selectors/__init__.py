@@ -12,6 +12,7 @@ from albench_plugins.selectors.g_optimal import GOD, KernelLapGOD, LapGOD
 from albench_plugins.selectors.herding import MaxHerding, UHerding
 from albench_plugins.selectors.probcover import ProbCover
 from albench_plugins.selectors.random import Random
+from albench_plugins.selectors.skactiveml import SkActiveML
 from albench_plugins.selectors.uncertainty import Entropy, LeastConfidence, Margin
 
 
@@ -40,4 +41,5 @@ def albench_selectors() -> dict[str, type[albench.Selector]]:
         "probcover": ProbCover,
         "maxherding": MaxHerding,
         "uherding": UHerding,
+        "skactiveml": SkActiveML,
     }

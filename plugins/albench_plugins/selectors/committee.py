@@ -32,9 +32,13 @@ class Committee(Selector):
         return nx.best_rows(pool.candidates, disagreement, pool.priority, n)
 
     def _vote(self, pool: Pool) -> Array:
-        # Each class is resampled by itself, so that no member misses one.
-        strata = [np.flatnonzero(pool.labels == label) for label in pool.classes]
-        strata = strata or [np.arange(len(pool.labels))]
-        bag = np.concatenate([pool.rng.choice(rows, len(rows)) for rows in strata])
+        bag = resample(pool)
         member = pool.new_model().fit(pool.X[pool.labeled[bag]], pool.labels[bag])
         return np.asarray(member.predict(pool.X))
+
+
+def resample(pool: Pool) -> Rows:
+    """A bootstrap of the labels, class by class so that none goes missing; as places among them."""
+    strata = [np.flatnonzero(pool.labels == label) for label in pool.classes]
+    strata = strata or [np.arange(len(pool.labels))]
+    return np.concatenate([pool.rng.choice(places, len(places)) for places in strata])

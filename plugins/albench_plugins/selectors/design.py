@@ -21,7 +21,7 @@ class Design(Selector):
     exact: bool = False
 
     sparse = True
-    relative_beta: ClassVar[float] = 0.1
+    relative_beta: ClassVar[float] = 0.01
 
     def __post_init__(self) -> None:
         self._posterior: nx.Posterior | None = None
@@ -77,6 +77,8 @@ class KernelDesign(LaplacianDesign):
     kernel: Literal["rbf", "linear", "poly"] = "rbf"
     gamma: Positive | None = None
     degree: Count = 3
+
+    relative_beta = 0.1
 
     def prior(self, pool: Pool) -> nx.Posterior:
         X = pool.X

@@ -1,7 +1,9 @@
 """Herding: choose rows so that every row has a similar chosen one."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -88,11 +90,11 @@ class UHerding(MaxHerding):
         return self._herd(pool, kernel, weights, chosen, free)
 
 
-def _logits(model: object, X: Matrix) -> Array:
+def _logits(model: Any, X: Matrix) -> Array:
     if hasattr(model, "decision_function"):
         scores = model.decision_function(X)
         return np.column_stack([0 * scores, scores]) if scores.ndim == 1 else np.asarray(scores)
-    return np.asarray(np.log(model.predict_proba(X) + 1e-3))  # type: ignore[attr-defined]
+    return np.asarray(np.log(model.predict_proba(X) + 1e-3))
 
 
 def _temperature(pool: Pool) -> float:
@@ -111,4 +113,4 @@ def _temperature(pool: Pool) -> float:
         confidence = special.softmax(logits / temperature, axis=1).max(axis=1)
         return float(np.abs(np.bincount((confidence * 10).astype(int), confidence - right)).sum())
 
-    return min((2.0**power for power in np.arange(-3, 3.5, 0.5)), key=calibration_error)
+    return min((math.sqrt(2) ** power for power in range(-6, 7)), key=calibration_error)

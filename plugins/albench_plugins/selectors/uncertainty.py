@@ -16,7 +16,7 @@ def top_gap(scores: Array) -> Array:
     for column in scores.T:  # several times faster than sorting short rows
         second = np.maximum(second, np.minimum(best, column))
         best = np.maximum(best, column)
-    return best - second
+    return np.asarray(best - second)
 
 
 @dataclass(kw_only=True)

@@ -95,7 +95,7 @@ class ALNR(Selector):
 
 
 class _Path:
-    """Solutions for falling λ. Labelled rows are free to use; rows that are no candidates are not."""
+    """Solutions for falling λ. Labelled rows are free to use, and skipped ones barred."""
 
     def __init__(self, pool: Pool, rows: Rows, problem: "Reconstruction") -> None:
         self._pool, self._rows, self._problem = pool, rows, problem
@@ -125,7 +125,7 @@ class _Path:
             self.solve(self._lam, _PATH_TOLERANCE)
 
     def ranking(self, n: int) -> Rows:
-        """By sup-norm. Rows that tie, as all do that serve only themselves, go by order of entry."""
+        """By sup-norm; ties, as among rows that serve only themselves, by order of entry."""
         self._wanted = n
         rows, importance = self._rows[self._free], self._problem.importance()[self._free]
         if not len(rows):

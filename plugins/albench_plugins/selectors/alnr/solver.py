@@ -66,7 +66,7 @@ class Reconstruction:
         entries = self._all
         for _ in range(_MAX_CHECKS):
             gap = _gap(entries, self._slopes, lam)
-            enough = tolerance * self.objective(lam) + 1e-13 * self._lengths @ self._lengths
+            enough = tolerance * self.objective(lam) + 1e-13 * float(np.sum(self._lengths**2))
             if gap <= enough:
                 return
             places = self._promising(lam)

@@ -34,7 +34,7 @@ def correlate(
     a: Array,
     out: Array,
 ) -> None:
-    """Set ``out`` to 2 x_i·r_j, or to 0 where ``sizes`` = (‖x‖, ‖r‖) show it cannot pay its cost."""
+    """Set ``out`` to 2 x_i·r_j, or to 0 where ``sizes`` = (‖x‖, ‖r‖) show it cannot pay."""
     for i in range(len(starts) - 1):
         for e in range(starts[i], starts[i + 1]):
             j, dot = columns[e], 0.0
