@@ -27,7 +27,7 @@ from albench.preparation.sources import Source, load_sources
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve, resolve_one
 
-DEFAULT_SELECTORS = ("margin", "ted", "lapgod", "kernel-lapgod", "alnr")
+DEFAULT_SELECTORS = ("auto", "uherding", "margin", "ted", "lapgod", "kernel-lapgod", "alnr")
 DEFAULT_EVALUATORS = {"classification": "logistic", "regression": "ridge"}
 MAX_CELLS = 1_000_000
 _ALL = ""

@@ -49,7 +49,9 @@ class Registry:
         manager.add_hookspecs(hooks)
         manager.register(module)
         kinds = {f"albench_{kind}": kind for kind in hooks.CONTRACTS}
-        for caller in manager.get_hookcallers(module) or []:
+        if not (callers := manager.get_hookcallers(module) or []):
+            self._report(origin, "no function is marked with @albench.hookimpl")
+        for caller in callers:
             if caller.name not in kinds:
                 self._report(origin, f"{caller.name} is no hook. {suggest(caller.name, kinds)}")
                 continue

@@ -69,6 +69,6 @@ def _split(text: str, separator: str) -> list[str]:
             parts.append("")
             continue
         else:
-            depth += (character in "[(") - (character in "])")
+            depth += (character in "[({") - (character in "])}")
         parts[-1] += character
     return [part.strip() for part in parts]

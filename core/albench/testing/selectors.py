@@ -3,7 +3,7 @@
 import copy
 import pickle
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -51,17 +51,17 @@ def later_rounds(selector: Selector) -> None:
     for_all([sample(24, 2, 3)], rounds)
 
 
-def determinism(selector: Selector) -> None:
+def determinism(selector: Selector, cases: Iterable[Case] = _USUAL) -> None:
     """Draw all randomness from pool.rng, and keep state on the instance only."""
 
     def repeats(case: Case) -> None:
         answers = {tuple(_picks(selector, case)) for _ in range(4)}
         require(len(answers) == 1, f"the same seed gave different picks: {sorted(answers)}")
 
-    for_all(_USUAL, repeats)
+    for_all(cases, repeats)
 
 
-def untouched_input(selector: Selector) -> None:
+def untouched_input(selector: Selector, cases: Iterable[Case] = _USUAL) -> None:
     """The pool's arrays are shared and read-only: work on a copy."""
 
     def leaves(case: Case) -> None:
@@ -76,7 +76,7 @@ def untouched_input(selector: Selector) -> None:
                 f"pool.{name} was changed",
             )
 
-    for_all(_USUAL, leaves)
+    for_all(cases, leaves)
 
 
 def untouched_global_random_state(selector: Selector) -> None:

@@ -3,6 +3,7 @@
 import albench
 from albench_plugins.selectors.a_optimal import AOD, LOD, MAED, TED
 from albench_plugins.selectors.alnr import ALNR
+from albench_plugins.selectors.auto import Auto
 from albench_plugins.selectors.badge import Badge
 from albench_plugins.selectors.clustering import KMeans, TypiClust
 from albench_plugins.selectors.committee import Committee
@@ -19,7 +20,7 @@ from albench_plugins.selectors.uncertainty import Entropy, LeastConfidence, Marg
 @albench.hookimpl
 def albench_selectors() -> dict[str, type[albench.Selector]]:
     return {
-        "auto": TED,
+        "auto": Auto,
         "random": Random,
         "lapgod": LapGOD,
         "kernel-lapgod": KernelLapGOD,

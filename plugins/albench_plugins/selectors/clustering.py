@@ -8,7 +8,7 @@ import numpy as np
 
 from albench import Array, Count, Matrix, Pool, Rows, Selector
 from albench import numerics as nx
-from albench_plugins.selectors.sampling import SAMPLE_ROWS, sample_rows
+from albench_plugins.selectors.sampling import sample_rows
 
 MAX_CLUSTERS = 500
 
@@ -27,7 +27,7 @@ class ByCluster(Selector):
 
     def select(self, pool: Pool, n: int) -> Rows:
         k = min(len(pool.labeled) + n, MAX_CLUSTERS)
-        rows = sample_rows(pool, pool.candidates, max(SAMPLE_ROWS, 20 * k, 2 * n), self.exact)
+        rows = sample_rows(pool, pool.candidates, self.exact, max(20 * k, 2 * n))
         rows = np.concatenate([rows, np.setdiff1d(pool.labeled, rows)])
         X, labelled, free = (
             pool.X[rows],

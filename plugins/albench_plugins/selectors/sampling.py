@@ -11,14 +11,16 @@ from albench import Pool, Rows, Selector, note, track
 from albench import numerics as nx
 
 SAMPLE_ROWS = 4000
-_PICKS_PER_SAMPLE = 400
+PICKS_PER_SAMPLE = 400
+SAMPLED = "works on a random sample of this large pool (exact=true takes every row)"
 
 
-def sample_rows(pool: Pool, candidates: Rows, size: int, exact: bool) -> Rows:
-    """The whole pool, or else ``size`` of the candidates; in order of priority."""
+def sample_rows(pool: Pool, candidates: Rows, exact: bool, at_least: int = 0) -> Rows:
+    """The whole pool, or else a sample of the candidates; in order of priority."""
+    size = max(SAMPLE_ROWS, at_least)
     if exact or pool.X.shape[0] <= size:
         return np.argsort(pool.priority)
-    note("works on a random sample of this large pool (exact=true takes every row)")
+    note(SAMPLED)
     rows = pool.rng.choice(candidates, min(size, len(candidates)), replace=False)
     return rows[np.argsort(pool.priority[rows])]
 
@@ -61,10 +63,10 @@ class Pairwise(Selector):
         return picked
 
     def _resample(self, pool: Pool, candidates: Rows) -> None:
-        self._rows = sample_rows(pool, candidates, SAMPLE_ROWS, self.exact)
+        self._rows = sample_rows(pool, candidates, self.exact)
         size = len(self._rows)
         nx.require_memory(
             24 * size**2, f"A table of all pairs of {size:,} rows", "Leave exact=false."
         )
-        self._picks_left = size if size == pool.X.shape[0] else _PICKS_PER_SAMPLE
+        self._picks_left = size if size == pool.X.shape[0] else PICKS_PER_SAMPLE
         self.prepare(pool, self._rows)

@@ -59,7 +59,7 @@ class ALNR(Selector):
 
     def _distinct_rows(self, pool: Pool, n: int) -> Rows:
         """One of each set of equal rows: a labelled one if possible, else a candidate."""
-        rows = sample_rows(pool, pool.candidates, max(EXACT_ROWS, 2 * n), self.exact)
+        rows = sample_rows(pool, pool.candidates, self.exact, max(EXACT_ROWS, 2 * n))
         rows = np.concatenate([pool.labeled, rows[np.isin(rows, pool.candidates)], rows])
         groups = pool.cached("duplicate groups", lambda: nx.duplicate_groups(pool.X))
         rows = rows[np.unique(groups[rows], return_index=True)[1]]

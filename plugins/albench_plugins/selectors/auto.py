@@ -1,0 +1,136 @@
+"""albench's own selector: weighted variance reduction.
+
+A Gaussian process over the pool says how much one row's label would tell about every other row.
+The current model says which rows are in doubt. The next row is the c with the largest
+
+    doubt_c · Σ_j doubt_j · G_jc² / (1 + G_cc)
+
+where G is the process's covariance given the rows so far. Without a model all doubts are 1, and
+this is transductive experimental design. As the model grows sure of most rows, it turns into
+uncertainty sampling that avoids outliers and redundant picks.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse, special
+
+from albench import Array, Matrix, Pool, Rows, Selector, Task, note, track
+from albench import numerics as nx
+from albench_plugins.selectors import sampling
+from albench_plugins.selectors.uncertainty import top_gap
+
+_NEIGHBORS = 4
+_LEAK = 0.05
+"""Added to the graph's Laplacian: the smaller, the farther a label reaches along the graph."""
+_NOISE = 0.05
+"""A label's noise, beside the unit variance of each kernel."""
+_FLOOR = 0.1
+"""The share of the mean doubt that every row keeps, since a model can be sure and wrong."""
+
+
+@dataclass(kw_only=True)
+class Auto(Selector):
+    """Covers the pool at first, then turns to the model's doubts. The default of select.
+
+    >>> import albench
+    >>> sorted(albench.select([[0], [1], [2], [10], [11], [12]], 2).tolist())
+    [1, 4]
+    """
+
+    exact: bool = False
+
+    sparse = True
+
+    def select(self, pool: Pool, n: int) -> Rows:
+        doubt = _doubt(pool)
+        if self.exact or len(doubt) <= sampling.SAMPLE_ROWS:
+            prior = pool.cached(
+                "auto prior", lambda: _prior(pool.X, pool.task, pool.priority, self.exact)
+            )
+            return _greedy(prior, doubt, doubt, pool.labeled, pool.candidates, pool.priority, n)
+        note(sampling.SAMPLED)
+        picks = np.empty(0, np.intp)
+        for done in track(range(0, n, sampling.PICKS_PER_SAMPLE), "Sampling"):
+            count = min(sampling.PICKS_PER_SAMPLE, n - done)
+            picks = np.concatenate([picks, _from_sample(pool, doubt, picks, count)])
+        return picks
+
+
+def _doubt(pool: Pool) -> Array:
+    """One less the gap between the two likeliest classes; the same for all rows in regression."""
+    if pool.task == "regression" or not pool.has_model:
+        return np.ones(pool.X.shape[0])
+    if hasattr(pool.model(), "predict_proba"):
+        likelihood = pool.proba()
+    else:  # decision values have no unit, so the typical gap between them serves as one
+        unit = 0.75 * np.median(top_gap(pool.decision()))
+        likelihood = special.softmax(pool.decision() / (unit or 1), axis=1)
+    doubt = 1 - top_gap(likelihood)
+    return np.asarray(doubt + (_FLOOR * doubt.mean() or 1))
+
+
+def _prior(X: Matrix, task: Task, priority: Rows, exact: bool = False) -> Array:
+    """A graph kernel for the pool's local shape, plus a wide Gaussian kernel for its layout."""
+    nx.require_memory(32 * len(priority) ** 2, "The exact prior of this pool", "Leave exact=false.")
+    variance = nx.total_variance(X)
+    prior = _graph_kernel(*nx.nearest_neighbors(X, _NEIGHBORS, priority, exact))
+    prior += nx.Kernel("rbf", 0.5 / variance)(X, X)
+    if task == "regression":  # an amount, unlike a class, may keep rising away from the centre
+        prior += nx.inner(X, X) / variance
+    prior /= _NOISE
+    return prior
+
+
+def _graph_kernel(neighbors: Rows, lengths: Array) -> Array:
+    """(normalised Laplacian + leak)⁻¹, scaled to a unit diagonal.
+
+    An edge is weak if it is long for the neighbourhoods at both its ends, or is not returned.
+    """
+    n, k = neighbors.shape
+    radius = lengths.max(axis=1, initial=1e-6 * lengths.max(initial=0) or 1)
+    weights = np.exp(-4 * lengths**2 / (radius[:, None] * radius[neighbors])) + 1e-12
+    graph = sparse.csr_array((weights.ravel(), neighbors.ravel(), k * np.arange(n + 1)), (n, n))
+    graph += graph.T
+    scale = 1 / np.sqrt(np.maximum(graph.sum(axis=1), 1e-12))
+    precision = (graph * -scale * scale[:, None]).toarray()
+    precision.flat[:: n + 1] = 1 + _LEAK
+    kernel = linalg.inv(precision, overwrite_a=True, check_finite=False, assume_a="pos")
+    scale = 1 / np.sqrt(kernel.diagonal())
+    kernel *= scale
+    kernel *= scale[:, None]
+    return np.ascontiguousarray(kernel)
+
+
+def _greedy(
+    prior: Array, weights: Array, doubt: Array, known: Rows, free: Rows, priority: Rows, n: int
+) -> Rows:
+    posterior, picks = nx.DensePosterior(prior), []
+    posterior.observe_all(known)
+    posterior.weigh(weights)
+    for _ in track(range(n), "Choosing rows"):
+        picks.append(row := nx.best_row(free, doubt[free] * posterior.reduction(free), priority))
+        posterior.observe(row)
+        free = free[free != row]
+    return np.array(picks)
+
+
+def _from_sample(pool: Pool, doubt: Array, picked: Rows, n: int) -> Rows:
+    """Work on rows drawn in proportion to their doubt, weighted to stand for the whole pool."""
+    size = sampling.SAMPLE_ROWS // 2
+    left = pool.candidates[~np.isin(pool.candidates, picked)]
+    luck = doubt[left] / pool.rng.random(len(left))
+    order = np.argsort(-luck)
+    # Priority sampling (Duffield et al., 2007): the first row left out sets the least weight.
+    sample, least = left[order[:size]], luck[order[size:][:1]].max(initial=0)
+    known = np.concatenate([pool.labeled, picked])
+    known = known[np.argsort(-doubt[known], kind="stable")[:size]]
+    rows = np.concatenate([sample, known])
+    weights = np.concatenate([np.maximum(doubt[sample], least), doubt[known]])
+    free, held = np.split(np.arange(len(rows)), [len(sample)])
+    priority = pool.priority[rows]
+    return rows[
+        _greedy(
+            _prior(pool.X[rows], pool.task, priority), weights, doubt[rows], held, free, priority, n
+        )
+    ]

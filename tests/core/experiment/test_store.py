@@ -1,0 +1,160 @@
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ROOT, write
+
+import albench
+from albench import InputError
+from albench.experiment import fingerprint, store
+
+COUNTING = """
+from pathlib import Path
+import helper
+
+def pick(pool, n, a: int = 0, b: int = 0):
+    with Path("calls").open("a") as log:
+        log.write(".")
+    if Path("fail").exists():
+        raise RuntimeError("not today")
+    return pool.candidates[helper.START :][:n]
+"""
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Runs a study into one folder, and counts the cells that its selector had to run."""
+    write("idea.py", COUNTING)
+    write("helper.py", "START = 0\n")
+    monkeypatch.delitem(sys.modules, "helper", raising=False)
+
+    def run(selectors="idea.py:pick", **options):
+        write("calls", "")
+        albench.compare(
+            selectors=selectors,
+            **{"datasets": "iris", "budgets": [9], "repeats": 2, "out": "out"} | options,
+        )
+        return len(Path("calls").read_text())
+
+    return run
+
+
+def test_only_what_is_new_runs(calls):
+    assert calls() == 2
+    curves = Path("out/curves.csv").read_text()
+    assert calls() == 0
+    assert Path("out/curves.csv").read_text() == curves
+    assert calls(["ted", "idea.py:pick"]) == 0
+    assert calls(repeats=3) == 1
+    assert calls("idea.py:pick[a=1,b=2]") == 2
+    assert calls("idea.py:pick[b=2,a=1]") == 0
+
+
+def test_an_edit_is_never_served_stale_numbers(calls, monkeypatch):
+    assert calls() == 2
+    write("idea.py", COUNTING + "# edited\n")
+    assert calls() == 2
+    write("helper.py", "START = 10\n")
+    assert calls() == 2
+    monkeypatch.setattr(fingerprint, "core_digest", lambda: "another core, or other libraries")
+    assert calls() == 2
+
+
+def test_edited_data_is_run_again(calls):
+    X, y = np.random.default_rng(0).random((30, 2)), np.arange(30) % 2
+    for change, expected in ((0, 2), (0, 0), (1e-9, 2)):
+        X[7, 1] += change
+        np.savez("data.npz", X=X, y=y)
+        assert calls(datasets="data.npz") == expected
+
+
+def test_code_without_a_source_file_is_never_cached(calls):
+    notebook = {"__name__": "__main__"}
+    exec(COUNTING.replace("import helper", "").replace("helper.START", "0"), notebook)
+    assert [calls(notebook["pick"]), calls(notebook["pick"])] == [2, 2]
+    assert "pick" in set(albench.Results.load("out").to_frame().selector)
+
+
+def test_a_failed_cell_is_kept_shown_and_tried_again(calls):
+    write("fail", "")
+    assert calls() == 2
+    assert "not today" in albench.Results.load("out").failures[0].message
+    Path("fail").unlink()
+    assert calls() == 2
+    assert not albench.Results.load("out").failures
+
+
+def test_earlier_runs_stay_readable(calls):
+    calls()
+    first = albench.Results.load("out").to_frame()
+    calls("ted")
+    assert albench.Results.load("out", run=1).to_frame().equals(first)
+
+
+def test_added_repeats_make_the_verdict_exploratory(calls):
+    calls()
+    assert "xploratory" not in albench.Results.load("out").verdict
+    calls(repeats=8)
+    assert albench.Results.load("out").verdict.startswith("(Exploratory)")
+
+
+@pytest.mark.parametrize(
+    "other", [{"seed": 1}, {"datasets": "wine"}, {"budgets": [8]}, {"metric": "f1_macro"}]
+)
+def test_another_study_is_not_overwritten(calls, other):
+    calls()
+    before = {path: path.read_bytes() for path in Path("out").iterdir()}
+    with pytest.raises(InputError, match=f"another study .{next(iter(other))}"):
+        calls(**other)
+    assert {path: path.read_bytes() for path in Path("out").iterdir()} == before
+
+
+def test_a_strangers_files_are_not_overwritten(calls):
+    write("out/report.html", "mine")
+    with pytest.raises(InputError, match="would be overwritten"):
+        calls()
+    Path("out/report.html").rename("out/notes.html")
+    with closing(sqlite3.connect("out/results.sqlite")) as theirs:
+        theirs.execute("CREATE TABLE things (x)")
+    with pytest.raises(InputError, match="not written by albench"):
+        calls()
+
+
+def test_a_newer_or_damaged_store_gets_a_clear_message(calls, cli):
+    calls()
+    path = Path("out/results.sqlite")
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 99")
+    assert "Upgrade albench" in cli("report out", expect=2).err
+    for content in (path.read_bytes()[:5000], b"rubbish" * 99):
+        path.write_bytes(content)
+        assert "is damaged" in cli("report out", expect=2).err
+    assert "holds no study" in cli("report elsewhere", expect=2).err
+
+
+def test_a_full_disk_gets_a_clear_message_and_loses_nothing(cli, monkeypatch):
+    connect, command = sqlite3.connect, "compare -d iris -s ted --repeats 40 --jobs 1 --out out"
+
+    def cramped(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.execute("PRAGMA max_page_count = 16")
+        return db
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store.sqlite3, "connect", cramped)
+        assert "disk is full" in cli(command, expect=1).err
+    assert "cells are stored in out already" in cli(command).err
+
+
+def test_format_1_opens_whole(cli):
+    """The fixture is a dump of a store as first released. Never regenerate it: add a new one."""
+    Path("old").mkdir()
+    with closing(sqlite3.connect("old/results.sqlite")) as db:
+        db.executescript((ROOT / "tests/core/experiment/format-1.sql").read_text())
+    cli("report old")
+    shutil.copy(ROOT / "tests/core/experiment/format-1.csv", "expected.csv")
+    assert Path("old/curves.csv").read_text() == Path("expected.csv").read_text()

@@ -1,0 +1,54 @@
+import numpy as np
+import oracles
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.spatial.distance import cdist
+from support import clusters
+
+from albench import numerics as nx
+from albench.numerics import memory, neighbors
+
+
+def by_sorting(X, k, priority):
+    D = np.round(cdist(X, X), 9) + np.diag(np.full(len(X), np.inf))
+    return np.array([np.lexsort((priority, row))[:k] for row in D])
+
+
+@given(st.integers(0, 999), st.integers(2, 400), st.integers(1, 8), st.booleans())
+def test_neighbours_are_exact_and_ties_go_by_priority(seed, n, k, as_sparse):
+    rng = np.random.default_rng(seed)
+    X, priority = rng.integers(0, 4, (n, 3)) * 0.1, rng.permutation(n)  # many ties and copies
+    found, distances = nx.nearest_neighbors(sparse.csr_array(X) if as_sparse else X, k, priority)
+    expected = by_sorting(X, min(k, n - 1), priority)
+    assert np.array_equal(np.sort(found), np.sort(expected))
+    assert np.allclose(distances, np.take_along_axis(cdist(X, X), expected, axis=1), atol=1e-7)
+
+
+@pytest.mark.parametrize("n", [63, 64, 65, 129])
+def test_the_graph_does_not_depend_on_blocks_or_offsets(n, monkeypatch):
+    monkeypatch.setattr(memory, "BLOCK_CELLS", 1)  # 64 rows a block
+    X, _ = clusters(n)
+    assert np.array_equal(
+        nx.neighbor_graph(X + 1e6, 3, np.arange(n)).toarray(), oracles.graph(X, 3)
+    )
+
+
+@pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array])
+def test_approximate_neighbours_are_mostly_the_true_ones(convert, monkeypatch, caplog):
+    monkeypatch.setattr(neighbors, "EXACT_ROWS", 100)
+    monkeypatch.setattr(neighbors, "_CELL_ROWS", 50)
+    X, order = clusters(2000, 8, 10)[0], np.arange(2000)
+    rough, exact = (nx.neighbor_graph(convert(X), 5, order, flag) for flag in (False, True))
+    assert 0.95 < rough.multiply(exact).sum() / exact.sum() <= 1
+    assert caplog.text.count("approximate neighbours") == 1
+
+
+def test_copies_are_found_exactly():
+    X = np.array([[1, 0.0], [1, 1e-300], [1, -0.0], [2, 0], [1, 1e-300]])
+    assert (
+        nx.duplicate_groups(X).tolist()
+        == nx.duplicate_groups(sparse.csr_array(X)).tolist()
+        == [0, 1, 0, 3, 1]
+    )

@@ -1,0 +1,232 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import albench
+from albench import InputError
+from albench.preparation import matrices
+from albench.preparation.features import prepare
+from albench.preparation.labels import as_column, encode
+from albench.preparation.options import ReadOptions
+from albench.preparation.sources import load_sources
+from albench.preparation.tables import read_table
+from albench.registry.catalog import Registry
+
+N = 40
+RNG = np.random.default_rng(0)
+BASE = pd.DataFrame({"size": RNG.normal(size=N).round(2), "label": ["a"] * 20 + ["b"] * 20})
+
+
+def typed(cells, name="x", **options):
+    frame = pd.DataFrame({"size": np.arange(len(cells)) / 3, name: cells})
+    return read_table(frame, None, ReadOptions.of(options), labelled=True).features.get(name)
+
+
+def source(frame, **options):
+    return load_sources(Registry([]), frame, ReadOptions.of(options))[0]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1234.5", "-2", ""],
+        ["1,234.5", "−2", "N/A"],
+        ["1.234,5", "-2,0", "-"],
+        ["1 234,5", "2-", "#DIV/0!"],
+        [" $1,234.50", "($2.00)", "null"],
+        ["1234.5 kg", "-2kg", "?"],
+        ["1.2345E3", "－２", "nan"],
+    ],
+)
+def test_numbers_as_people_type_them(cells):
+    assert np.array_equal(typed(cells), [1234.5, -2, np.nan], equal_nan=True)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-03-02", "2024-03-25"],
+        ["02/03/2024", "25/03/2024"],
+        ["3/2/2024", "3/25/2024"],
+        ["2.3.2024", "25.3.24"],
+        ["2 Mar 2024", "March 25, 2024"],
+        ["2024/03/02", "2024-03-25T01:00:00+01:00"],
+        pd.to_datetime(["2024-03-02", "2024-03-25"]),
+    ],
+)
+def test_dates_as_people_type_them(cells):
+    assert typed(cells).tolist() == [19784, 19807]
+
+
+def test_what_is_ambiguous_asks_for_an_option():
+    with pytest.raises(InputError, match=r"Column 'x': '01/02/2024'.*--dates"):
+        typed(["01/02/2024", "03/04/2024"])
+    assert np.diff(typed(["01/02/2024", "03/02/2024"], dates="dmy")) == 2
+    with pytest.raises(InputError, match=r"'1,234'.*--decimal"):
+        typed(["1,234", "987"])
+    assert typed(["1,234", "987"], decimal="point").tolist() == [1234, 987]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"), [("inf", "row 12 is infinite"), ("1o.5", "row 12 holds '1o.5'")]
+)
+def test_a_bad_cell_is_named(cell, message):
+    with pytest.raises(InputError, match=f"Column 'x': {message}"):
+        typed([*(f"{k}.5" for k in range(12)), cell])
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Unnamed: 0", RNG.permutation(1000)[:N]),
+        ("patientId", np.arange(N) // 4),
+        ("n", np.arange(N)),
+        ("n", RNG.permutation(N) + 100),
+        ("n", np.sort(RNG.permutation(1000)[:N])[::-1]),
+        ("account", RNG.integers(10**8, 10**9, N)),
+        ("code", [f"{k:03}" for k in RNG.permutation(N)]),
+        ("file", [f"cat_{k}.jpg" for k in range(N)]),
+        ("sample", [f"Sample {k}" for k in range(N)]),
+    ],
+)
+def test_identifiers_are_no_features_unless_kept(name, cells):
+    assert typed(cells, name) is None
+    assert typed(cells, name, keep=name.upper()) is not None
+
+
+@pytest.mark.parametrize("name", ["width", "valid", "paid", "humid"])
+def test_measurements_are_no_identifiers(name):
+    assert typed(RNG.permutation(900)[:N], name) is not None
+
+
+def test_options_match_names_whatever_their_case():
+    frame = BASE.rename(columns={"label": " The_Kind "}).assign(
+        Extra=np.arange(N) % 3, Site=np.arange(N) % 5
+    )
+    found = source(frame, label="the kind", drop="EXTRA ", group="site")
+    assert list(found.data.X) == ["size"]
+    assert len(set(found.data.groups)) == 5
+    with pytest.raises(InputError, match="Did you mean 'Extra'"):
+        source(frame, label="the kind", id="extr")
+    with pytest.raises(InputError, match=r"--label\. Candidates:  The_Kind  \(2 values\), Extra"):
+        source(frame)
+    with pytest.raises(InputError, match="could be any of: label, class"):
+        source(BASE.assign(**{"class": 1}))
+
+
+def test_a_label_column_is_never_a_feature():
+    widths = []
+
+    def spy(pool, n):
+        widths.append(pool.X.shape[1])
+        return pool.candidates[:n]
+
+    partly = BASE.label.where(np.arange(N) % 4 == 0)
+    albench.select(BASE.assign(label=partly), 1, spy)
+    albench.select(BASE, 1, spy, y=partly.tolist())
+    albench.select(BASE[["size"]].assign(kind=BASE.label), 1, spy, y=partly.rename("kind"))
+    albench.select(BASE[["size"]].assign(kind=partly), 1, spy)
+    assert widths == [1] * 4
+
+
+def test_unlabelled_rows_are_left_out_and_picks_keep_the_files_numbers():
+    frame = BASE.assign(label=BASE.label.where(np.arange(N) % 2 == 0, " "))
+    results = albench.compare(frame, "random", budgets=[14], repeats=1)
+    assert "Left out 20 unlabelled rows." in results.run.datasets[0].notes
+    assert (results.picks().row % 2 == 0).all()
+
+
+def test_a_fixed_test_set_is_read_like_the_pool():
+    test = BASE[::5].rename(columns=str.upper)[["LABEL", "SIZE"]].astype(str)
+    found = source(BASE, test=test)
+    assert found.data.test.tolist() == list(range(40, 48))
+    assert found.data.X["size"][40:].tolist() == BASE["size"][::5].tolist()
+    with pytest.raises(InputError, match="no column 'size'"):
+        source(BASE, test=BASE[["label"]])
+
+
+def test_all_that_is_learnt_is_learnt_from_the_pool():
+    frame = pd.DataFrame(
+        {
+            "size": [1, 2, 9, np.nan, 100, np.nan],
+            "colour": ["Red", "red ", "blue", "", "green", "RED"],
+            "story": [
+                "good fine film",
+                "bad fine film",
+                "good old play",
+                "bad old play",
+                "new new words",
+                "good new film",
+            ],
+        }
+    )
+    features = read_table(frame, None, ReadOptions(), labelled=True).features
+    pool, test = prepare(features[:4], features[4:], "table", "none")
+    assert pool.shape == (4, 1 + 3 + 6)
+    assert (pool[3, 0], test[1, 0]) == (2, 2)
+    assert not test[0, 1:].any()
+    assert np.array_equal(test[1, 1:4], pool[0, 1:4])
+    variances = prepare(features[:4], None, "table", "auto")[0].var(axis=0)
+    assert np.allclose([variances[0], variances[1:4].sum(), variances[4:].sum()], [1, 1, 10])
+
+
+@pytest.mark.parametrize(
+    ("y", "classes", "known"),
+    [
+        (["cat", "Cat", " cat ", "dog", "", None], ["cat", "dog"], 4),
+        ([2, 9, 4, np.nan], ["2", "4", "9"], 3),
+        (["-1", "+1", "1.0", "10"], ["-1", "1", "10"], 4),
+        (["NA", "EU", "None", " "], ["EU", "NA", "None"], 3),
+        ([True, False, None], ["False", "True"], 2),
+        (pd.array([1, None, 0], "Int64"), ["0", "1"], 2),
+        (np.repeat(np.arange(1, 41), 10), list(map(str, range(1, 41))), 400),
+        ([0.5, 1.5, None], [], 2),
+        (["1.5", "NA", "2"], [], 2),
+        ([120_000, 95_000, 310_000], [], 3),
+    ],
+)
+def test_labels_are_encoded_once(y, classes, known):
+    labels = encode(as_column(y, len(y)))
+    assert (labels.classes, labels.known.sum()) == (classes, known)
+    assert labels.task == ("classification" if classes else "regression")
+
+
+def test_merged_spellings_are_announced_and_the_task_can_be_overridden(caplog):
+    encode(as_column(["Cat", "cat "], 2))
+    assert "'Cat', 'cat '" in caplog.text
+    assert encode(as_column([1, 2, 2], 3), "regression").task == "regression"
+    with pytest.raises(InputError, match="'two' in row 1"):
+        encode(as_column([1, "two"], 2), "regression")
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "message"),
+    [
+        ([[1, 2], [3, np.inf]], None, "inf in row 1, column 1"),
+        ([[1, 2], [np.nan, 0]], None, "nan in row 1, column 0"),
+        ([["a"], ["b"]], None, "must hold numbers"),
+        (np.empty((0, 3)), None, "empty"),
+        (np.eye(3), [1, 2], "one label for each of 3 rows"),
+        (np.broadcast_to(np.uint8(0), (10**8, 10**4)), None, "needs about 32,000.0 GB"),
+        (pd.DataFrame({"a": [None, None]}), None, "No column is left"),
+    ],
+)
+def test_bad_arrays_are_refused(X, y, message):
+    with pytest.raises(InputError, match=message):
+        albench.select(X, 1, y=y)
+
+
+def test_large_sparse_input_stays_sparse(monkeypatch):
+    monkeypatch.setattr(matrices, "SMALL_CELLS", 0)
+    X = sparse.random_array((60, 500), density=0.05, rng=0, format="csr")
+    before = X.copy()
+    selectors, models = (
+        ["auto", "lapgod", lambda pool, n: pool.candidates[:n]],
+        ["logistic", "svm", "rbf-svm", "laprls", "knn"],
+    )
+    results = albench.compare((X, np.arange(60) % 2), selectors, models, budgets=[8, 12], repeats=1)
+    assert {(each.selector, each.status) for each in results.summary.troubles} == {
+        ("<lambda>", "skipped")
+    }
+    assert (before != X).nnz == 0

@@ -1,0 +1,173 @@
+import gzip
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from scipy import io, sparse
+from sklearn.datasets import dump_svmlight_file
+from support import clusters, write
+
+import albench
+from albench import InputError
+from albench.preparation.reading import read_file
+from albench.registry.catalog import Registry
+from albench_datasets.readers import delimited
+
+X, Y = clusters(45, 3)
+X = X.round(2)
+FRAME = pd.DataFrame(X, columns=["größe", "b", "c"]).assign(
+    town=np.resize(["Zürich", "São Paulo", "Köln, West", "Århus"], 45),
+    label=np.array(["cat", "dog", "émeu"])[Y],
+)
+CSV = FRAME.to_csv(index=False)
+LINES = CSV.splitlines(keepends=True)
+
+
+def outcome(given, **options):
+    results = albench.compare(given, "lapgod", budgets=[6, 12], repeats=2, **options)
+    return results.picks().row.tolist(), results.to_frame().value.tolist()
+
+
+@pytest.fixture(params=["careful", "fast"])
+def route(request, monkeypatch):
+    if request.param == "fast":
+        monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+
+
+VARIANTS = {
+    "clean": CSV.encode(),
+    "semicolons": FRAME.to_csv(index=False, sep=";", decimal=",").encode(),
+    "tabs": FRAME.to_csv(index=False, sep="\t").encode(),
+    "sep-line": ("sep=|\n" + FRAME.to_csv(index=False, sep="|")).encode(),
+    "bom": CSV.encode("utf-8-sig"),
+    "utf-16": CSV.encode("utf-16"),
+    "windows": CSV.replace("\n", "\r\n").encode("cp1252"),
+    "title": f"Pets, May\n\n{CSV}".encode(),
+    "padded-title": f"Pets,,,,\nExported:,today,,,\n,,,,\n{CSV}".encode(),
+    "blank-rows": "".join([*LINES[:9], "\n,,,,\n  \n", *LINES[9:], "\n\n"]).encode(),
+    "headers": "".join([" GRÖSSE , B ,C,Town, LABEL \n", *LINES[1:]]).encode(),
+    "index": FRAME.to_csv().encode(),
+    "r-row-names": FRAME.to_csv(index_label=False).encode(),
+    "trailing-separator": CSV.replace("\n", ",\n").encode(),
+    "total": f"{CSV}1,2,3,Total,\n".encode(),
+    "label-case": CSV.replace("cat\n", "Cat \n", 5).encode(),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_csv_as_people_save_it_gives_the_clean_result(variant, route):
+    Path("data.csv").write_bytes(VARIANTS[variant])
+    assert outcome("data.csv") == outcome(FRAME)
+    if variant != "headers":
+        assert read_file(Registry(), Path("data.csv")).X["town"][1] == "São Paulo"
+
+
+def test_every_table_format_gives_the_same_result():
+    pytest.importorskip("arff")
+    Path("t.CSV.gz").write_bytes(gzip.compress(CSV.encode()))
+    with pd.ExcelWriter("t.xlsx", engine="xlsxwriter") as book:
+        pd.DataFrame({"Read me": ["hello"]}).to_excel(book, sheet_name="notes")
+        FRAME.to_excel(book, sheet_name="pets", index=False, startrow=3, startcol=2)
+        book.sheets["pets"].write(0, 0, "A title")
+    FRAME.set_axis(FRAME.index * 7 % 50 + 3).to_parquet("t.parquet")
+    FRAME.to_json("t.jsonl", orient="records", lines=True)
+    FRAME.to_json("t.json", orient="records", indent=2)
+    attributes = "".join(
+        f"@attribute {name} {'numeric' if k < 3 else 'string'}\n" for k, name in enumerate(FRAME)
+    )
+    write(
+        "t.arff",
+        f"@relation t\n{attributes}@data\n" + FRAME.to_csv(index=False, header=False, quoting=2),
+    )
+    for name in ("t.CSV.gz", "t.xlsx", "t.parquet", "t.jsonl", "t.json", "t.arff"):
+        assert outcome(name) == outcome(FRAME), name
+    with pytest.raises(InputError, match="Its sheets are: notes, pets"):
+        outcome("t.xlsx", sheet="cats")
+
+
+def test_every_array_format_gives_the_same_result():
+    h5py = pytest.importorskip("h5py")
+    np.savez("a.npz", X=X, y=Y)
+    io.savemat("xy.mat", {"X": X, "Y": Y[:, None].astype(np.uint8)})
+    io.savemat("fea.mat", {"fea": sparse.csc_array(X), "gnd": np.array(["a", "bb", "ccc"])[Y]})
+    io.savemat("cells.mat", {"X": X.T, "Y": np.array(["a", "bb", "ccc"], object)[Y]})
+    with h5py.File("v73.mat", "w", userblock_size=512) as file:
+        file["X"], file["Y"] = X.T, Y[None]
+    with Path("v73.mat").open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
+    dump_svmlight_file(X, Y, "a.txt", zero_based=False)
+    for name in ("a.npz", "xy.mat", "fea.mat", "cells.mat", "v73.mat", "a.txt"):
+        assert outcome(name, scale="global") == outcome((X, Y)), name
+    np.save("a.npy", X), sparse.save_npz("s.npz", sparse.csr_array(X))
+    assert (
+        albench.select("a.npy", 5).tolist()
+        == albench.select("s.npz", 5).tolist()
+        == albench.select(X, 5).tolist()
+    )
+
+
+def test_a_folder_of_images():
+    for k, (name, size) in enumerate(
+        [("dark/a.png", (9, 9)), ("light/deep/b.JPG", (50, 20)), ("c.png", (32, 32))]
+    ):
+        Image.new("L", size, 100 * k).save(write(f"pictures/{name}", ""))
+    write("pictures/.hidden/d.png", ""), write("pictures/notes.txt", "")
+    data = read_file(Registry(), Path("pictures"))
+    assert data.y == ["", "dark", "light"]
+    assert np.allclose(data.X.mean(axis=(1, 2)) * 255, [200, 0, 100])
+    write("pictures/dark/broken.png", "no image")
+    with pytest.raises(InputError, match=r"broken\.png"):
+        read_file(Registry(), Path("pictures"))
+
+
+def test_a_file_without_a_header_and_one_with_a_single_column():
+    FRAME.to_csv("bare.data", header=False, index=False)
+    assert outcome("bare.data", label="column 5") == outcome(FRAME)
+    write("one.csv", 'text\n"good, good"\nbad news\n')
+    assert read_file(Registry(), Path("one.csv")).X["text"].tolist() == ["good, good", "bad news"]
+
+
+FAULTS = {
+    "empty.csv": (b"", "is empty"),
+    "blank.csv": (b"\n \n", "no data"),
+    "header.csv": (b"a,b,label\n", "no rows"),
+    "cut.csv": (CSV.encode()[:-15], "line 46 has"),
+    "quote.csv": (f'{CSV}1,2,3,x,"cat'.encode(), "line 47 has a quotation mark"),
+    "ragged.csv": (
+        CSV.replace("dog\n", "dog,9\n", 1).encode(),
+        "line 3 has 6 cells, but the header has 5",
+    ),
+    "binary.csv": (bytes(range(256)) * 9, "binary"),
+    "missing.csv": (b"a,b,label\n,NA,x\n,,y\n", "No column is left"),
+    "infinite.csv": (f"{CSV}1,-inf,3,x,cat\n".encode(), "Column 'b': row 45 is infinite"),
+    "cut.csv.gz": (gzip.compress(CSV.encode())[:99], "damaged"),
+    "bad.xlsx": (b"PK rubbish", "damaged"),
+    "bad.parquet": (b"PAR1 rubbish", "damaged"),
+    "bad.mat": (b"rubbish" * 99, "damaged"),
+    "bad.jsonl": (b'{"a": 1}\n{"a": \n', "line 3"),
+    "pickle.npy": (pickle.dumps([1]), "never loaded"),
+    "model.pkl": (pickle.dumps([1]), "no reader"),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_faulty_file_gets_an_error_that_names_the_place(name, route, cli):
+    content, message = FAULTS[name]
+    Path(name).write_bytes(content)
+    error = cli(f"select {name} -n 2", expect=2).err.splitlines()[-1]
+    assert name in error
+    assert message in error
+
+
+def test_nothing_is_unpickled():
+    class Trap:
+        def __reduce__(self):
+            return Path("sprung").touch, ()
+
+    np.savez("trap.npz", X=X, y=np.array([Trap()] * 45))
+    with pytest.raises(InputError, match="never loaded"):
+        albench.select("trap.npz", 1)
+    assert not Path("sprung").exists()
