@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from sklearn.utils import Bunch
-from support import write
 
 import albench
 from albench import InputError
 from albench.testing import parametrize_with_checks
 from albench_datasets import bundled, downloaded, synthetic
 from albench_datasets.download import fetch
+from support import write
 
 CONTENT = b"+1 1:0.5\n-1 1:2\n"
 DIGEST = hashlib.sha256(CONTENT).hexdigest()

@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 from scipy import io, sparse
 from sklearn.datasets import dump_svmlight_file
-from support import clusters, write
 
 import albench
 from albench import InputError
 from albench.preparation.reading import read_file
 from albench.registry.catalog import Registry
 from albench_datasets.readers import delimited
+from support import clusters, write
 
 X, Y = clusters(45, 3)
 X = X.round(2)

@@ -1,5 +1,6 @@
 """What a selector may see."""
 
+import hashlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -38,6 +39,7 @@ class Pool:
     _evaluator: Evaluator
     _model_seed: int
     _cache: Cache
+    _scope: Hashable = ()
     _fit_seconds: list[float] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
@@ -64,7 +66,21 @@ class Pool:
         The value must depend on ``X`` and the key alone, never on labels. Make the key of
         strings, numbers and tuples. Arrays come back read-only.
         """
-        return self._cache.get(key, build)
+        return self._cache.get((self._scope, key), build)
+
+    def subset(self, rows: Rows) -> "Pool":
+        """The pool of these rows alone, which must ascend and include every labelled row."""
+        place = np.full(len(self.priority), -1)
+        place[rows] = np.arange(len(rows))
+        scope = hashlib.sha256(place.tobytes()).hexdigest()
+        return replace(
+            self,
+            X=self.cached(("albench.subset", scope), lambda: self.X[rows]),
+            labeled=place[self.labeled],
+            candidates=(inside := place[self.candidates])[inside >= 0],
+            priority=self.priority[rows],
+            _scope=(self._scope, scope),
+        )
 
     def new_model(self) -> Any:
         """An unfitted estimator of the kind that answers ``proba`` and ``decision``."""

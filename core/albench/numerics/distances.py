@@ -48,6 +48,15 @@ def unit_rows(X: Matrix) -> Matrix:
     return sparse.diags_array(1 / lengths) @ X if sparse.issparse(X) else X / lengths[:, None]
 
 
+def lifted(X: Array, lift: float) -> Array:
+    """Centre, scale to unit mean square, append a constant column, and normalise each row.
+
+    With a small lift only the rows' angles remain; with a large one, their Euclidean layout.
+    """
+    centred = (X - X.mean(axis=0)) / np.sqrt(total_variance(X))
+    return np.asarray(unit_rows(np.column_stack([centred, np.full(len(X), lift)])))
+
+
 def duplicate_groups(X: Matrix) -> Rows:
     """For each row, the position of the first row that equals it."""
     # Equal rows project to the same point, so only close projections need comparing.

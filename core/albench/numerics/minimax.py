@@ -7,6 +7,8 @@ from albench.numerics.distances import squared_norms
 from albench.numerics.posterior import Posterior
 from albench.numerics.ties import TOLERANCE, best_row
 
+_AT_ONCE = 10
+
 
 class PosteriorVariance:
     """``xᵀP⁻¹x``: the variance of a prediction plus its expected squared bias."""
@@ -18,7 +20,9 @@ class PosteriorVariance:
     def after(self, rows: Rows, candidates: Rows) -> Array:
         """The variance of each row once each candidate is added; shape (rows, candidates)."""
         G = self.posterior.block(rows, candidates)
-        return np.asarray(self.now[rows, None] - G * G / (1 + self.now[candidates]))
+        G *= G
+        G /= 1 + self.now[candidates]
+        return np.subtract(self.now[rows, None], G, out=G)
 
     def able_to_exceed(self, level: float) -> Rows:
         return np.flatnonzero(self.now > level)  # no variance ever rises
@@ -52,8 +56,8 @@ def minimax_row(variance: PosteriorVariance, candidates: Rows, priority: Rows) -
     lowers the sum of variances most.
     """
     largest = variance.now.max()
-    witnesses = [int(np.argmax(variance.now))]
-    bound = variance.after(np.array(witnesses), candidates)[0]
+    witnesses = np.argpartition(variance.now, max(-len(variance.now), -_AT_ONCE))[-_AT_ONCE:]
+    bound = variance.after(witnesses, candidates).max(axis=0)
     while True:
         lowest = bound.min()
         slack = TOLERANCE * max(largest, lowest)
@@ -61,12 +65,17 @@ def minimax_row(variance: PosteriorVariance, candidates: Rows, priority: Rows) -
         row = int(tied[0])
         if len(tied) > 1:
             row = best_row(tied, variance.posterior.reduction(tied), priority)
+        # The next best are examined along with it: they bring witnesses and a tighter ceiling.
+        next_best = np.argpartition(bound, min(_AT_ONCE, len(bound) - 1))[:_AT_ONCE]
         rivals = variance.able_to_exceed(lowest + slack)
-        left = variance.after(rivals, np.array([row]))[:, 0]
-        # Test the row and not only the value: rounding could keep a value above its own bound.
-        if left.max(initial=0) <= lowest + slack or (worst := rivals[np.argmax(left)]) in witnesses:
+        left = variance.after(rivals, np.append(row, candidates[next_best]))
+        maxima = left.max(axis=0, initial=lowest + slack)
+        if maxima[0] <= lowest + slack:
             return row
-        hopeful = bound <= left.max() + slack
-        witnesses.append(int(worst))
+        worst = rivals[left.argmax(axis=0)].tolist()
+        if worst[0] in witnesses:  # only rounding keeps its value above its own bound
+            return row
+        new = np.array(sorted(set(worst) - set(witnesses.tolist())))
+        witnesses, hopeful = np.append(witnesses, new), bound <= maxima.min() + slack
         candidates = candidates[hopeful]
-        bound = np.maximum(bound[hopeful], variance.after(np.array([worst]), candidates)[0])
+        bound = np.maximum(bound[hopeful], variance.after(new, candidates).max(axis=0))

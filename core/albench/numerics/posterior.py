@@ -101,7 +101,7 @@ class FactorPosterior(Posterior):
         left = self._back(self._forth(self._F[rows]))
         if columns is not None and 6 * len(columns) < len(self._F):  # else copying costs more
             return np.asarray(left @ self._F[columns].T)
-        return np.asarray((left @ self._F.T)[:, slice(None) if columns is None else columns])
+        return _columns(left @ self._F.T, columns)
 
     def _forth(self, A: Array) -> Array:
         return np.asarray(A - (A @ self._U.T) @ self._V)  # A T
@@ -170,8 +170,7 @@ class DensePosterior(Posterior):
     def block(self, rows: Rows, columns: Rows | None = None) -> Array:
         if columns is not None and len(columns) < len(rows):
             return self.block(columns, rows).T
-        whole = self._prior[rows] - self._C[:, rows].T @ self._C
-        return np.asarray(whole if columns is None else whole[:, columns])
+        return _columns(self._prior[rows] - self._C[:, rows].T @ self._C, columns)
 
     def _fresh_energy(self) -> Array:
         rows = np.arange(n := len(self._prior))
@@ -198,3 +197,7 @@ class DensePosterior(Posterior):
             self._room[:used] = self._C
         self._room[used:needed] = new
         self._C = self._room[:needed]
+
+
+def _columns(table: Array, columns: Rows | None) -> Array:
+    return table if columns is None else table.take(columns, axis=1)

@@ -15,7 +15,7 @@ from albench.preparation.options import ReadOptions
 Role = Literal["number", "date", "category", "text", "identifier", "constant"]
 
 _ID_NAME = re.compile(r"(.* )?(id|uuid|guid)|id .*|unnamed: \d+|.*index level \d+.*|level \d+")
-_COUNTER_NAME = re.compile(r"|#|index|idx|key|row|(.* )?(no|nr|num|number)\.?|.*id")
+_COUNTER_NAME = re.compile(r"|#|index|idx|key|row|(.* )?(no|nr|num|number)\.?")
 _MOST = 0.9
 
 
@@ -56,7 +56,9 @@ def _by_content(column: Any, mark: str | None, options: ReadOptions, keep: bool)
     codes, distinct = pd.factorize(cells.as_text(column))
     text = cells.folded(pd.Series(distinct))
     filled = ~cells.gaps(text)
-    if not isinstance(column.dtype, pd.CategoricalDtype) and filled.any():
+    if not filled.any():
+        return Column("constant")
+    if not isinstance(column.dtype, pd.CategoricalDtype):
         sample = text[filled].head(200)
         if cells.date_like(sample).mean() > 0.5:
             return Column(
@@ -103,11 +105,11 @@ def _words(text: Any, codes: Array, keep: bool) -> Column:
 
 def _counts_rows(values: Array, name: str) -> bool:
     """Distinct whole numbers that are in order, fill a range, are long or have a counter's name."""
-    if len(values) < 5 or (values[:100] % 1 > 0).any():
+    if len(values) < 5 or np.modf(values[:100])[0][~np.isnan(values[:100])].any():
         return False
     present = values[~np.isnan(values)]
     distinct = np.unique(present)
-    if len(distinct) < max(5, _MOST * len(values)) or (distinct % 1 != 0).any():
+    if len(distinct) < max(5, _MOST * len(values)) or np.modf(distinct)[0].any():
         return False
     rising = (np.diff(present) > 0).mean()
     in_order = len(present) >= 10 and not 1 - _MOST < rising < _MOST

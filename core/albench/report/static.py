@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from albench.contracts.chart import Chart, Series
 from albench.report import palette
-from albench.report.text import shortened
+from albench.report.text import for_terminal, shortened
 
 _STYLE: Any = {
     "axes.spines.top": False,
@@ -99,4 +99,4 @@ def _series(axes: Axes, series: Series) -> Any:
 
 
 def _plain(text: str) -> str:
-    return text.replace("$", r"\$")  # Matplotlib would read it as mathematics
+    return for_terminal(text).replace("$", r"\$")  # Matplotlib would read it as mathematics

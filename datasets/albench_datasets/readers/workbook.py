@@ -25,9 +25,8 @@ class Workbook(Reader):
                 raise InputError(
                     f"it has no sheet '{part}'. Its sheets are: {', '.join(book.sheet_names)}."
                 )
-            sheet = max(
-                map(book.get_sheet_by_name, names), key=lambda each: each.height * each.width
-            )
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+            sheet = max(sheets, key=lambda each: each.height * each.width)
             if len(names) > 1:
                 note(f"Reading the largest sheet, '{sheet.name}' (--sheet overrides).")
             require_room((sheet.height, sheet.width), "This sheet")

@@ -15,16 +15,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse, special
 
-from albench import Array, Matrix, Pool, Rows, Selector, Task, note, track
+from albench import Array, Pool, Rows, Selector, track
 from albench import numerics as nx
 from albench_plugins.selectors import sampling
 from albench_plugins.selectors.uncertainty import top_gap
 
 _NEIGHBORS = 4
+_LIFT = 12
 _LEAK = 0.05
 """Added to the graph's Laplacian: the smaller, the farther a label reaches along the graph."""
 _NOISE = 0.05
-"""A label's noise, beside the unit variance of each kernel."""
+"""A label's noise, beside the Gaussian kernel's variance of 1."""
 _FLOOR = 0.1
 """The share of the mean doubt that every row keeps, since a model can be sure and wrong."""
 
@@ -44,12 +45,12 @@ class Auto(Selector):
 
     def select(self, pool: Pool, n: int) -> Rows:
         doubt = _doubt(pool)
-        if self.exact or len(doubt) <= sampling.SAMPLE_ROWS:
+        if self.exact or len(doubt) <= sampling.PAIRWISE_ROWS:
             prior = pool.cached(
-                "auto prior", lambda: _prior(pool.X, pool.task, pool.priority, self.exact)
+                "auto prior", lambda: _prior(pool, np.arange(len(doubt)), self.exact)
             )
             return _greedy(prior, doubt, doubt, pool.labeled, pool.candidates, pool.priority, n)
-        note(sampling.SAMPLED)
+        sampling.announce()
         picks = np.empty(0, np.intp)
         for done in track(range(0, n, sampling.PICKS_PER_SAMPLE), "Sampling"):
             count = min(sampling.PICKS_PER_SAMPLE, n - done)
@@ -70,14 +71,19 @@ def _doubt(pool: Pool) -> Array:
     return np.asarray(doubt + (_FLOOR * doubt.mean() or 1))
 
 
-def _prior(X: Matrix, task: Task, priority: Rows, exact: bool = False) -> Array:
-    """A graph kernel for the pool's local shape, plus a wide Gaussian kernel for its layout."""
-    nx.require_memory(32 * len(priority) ** 2, "The exact prior of this pool", "Leave exact=false.")
-    variance = nx.total_variance(X)
-    prior = _graph_kernel(*nx.nearest_neighbors(X, _NEIGHBORS, priority, exact))
-    prior += nx.Kernel("rbf", 0.5 / variance)(X, X)
-    if task == "regression":  # an amount, unlike a class, may keep rising away from the centre
-        prior += nx.inner(X, X) / variance
+def _prior(pool: Pool, rows: Rows, exact: bool = False) -> Array:
+    """A graph kernel for the rows' local shape, plus a wide Gaussian kernel for their layout."""
+    nx.require_memory(32 * len(rows) ** 2, "The exact prior of this pool", "Leave exact=false.")
+    X = nx.dense_features(pool.X[rows], pool.rng, exact=True)
+    X = (X - X.mean(axis=0)) / np.sqrt(nx.total_variance(X))
+    # In many dimensions a short row is near to all others and typical of none, so only angles
+    # should count. In a few, lengths matter too. The lift moves smoothly between the two.
+    inverse_dimension = np.sum((X.T @ X / len(X)) ** 2)
+    Z = nx.lifted(X, _LIFT * inverse_dimension)
+    prior = 2 * _graph_kernel(*nx.nearest_neighbors(Z, _NEIGHBORS, pool.priority[rows], exact))
+    prior += nx.Kernel("rbf", 0.5 / nx.total_variance(Z))(Z, Z)
+    if pool.task == "regression":  # an amount, unlike a class, may keep rising far from the centre
+        prior += nx.inner(X, X)
     prior /= _NOISE
     return prior
 
@@ -117,7 +123,7 @@ def _greedy(
 
 def _from_sample(pool: Pool, doubt: Array, picked: Rows, n: int) -> Rows:
     """Work on rows drawn in proportion to their doubt, weighted to stand for the whole pool."""
-    size = sampling.SAMPLE_ROWS // 2
+    size = sampling.PAIRWISE_ROWS // 2
     left = pool.candidates[~np.isin(pool.candidates, picked)]
     luck = doubt[left] / pool.rng.random(len(left))
     order = np.argsort(-luck)
@@ -129,8 +135,4 @@ def _from_sample(pool: Pool, doubt: Array, picked: Rows, n: int) -> Rows:
     weights = np.concatenate([np.maximum(doubt[sample], least), doubt[known]])
     free, held = np.split(np.arange(len(rows)), [len(sample)])
     priority = pool.priority[rows]
-    return rows[
-        _greedy(
-            _prior(pool.X[rows], pool.task, priority), weights, doubt[rows], held, free, priority, n
-        )
-    ]
+    return rows[_greedy(_prior(pool, rows), weights, doubt[rows], held, free, priority, n)]

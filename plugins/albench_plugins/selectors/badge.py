@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Array, Evaluator, Pool, Rows, Selector, track
+from albench import Array, Evaluator, Pool, Rows, track
 from albench import numerics as nx
+from albench_plugins.selectors.sampling import Sampling
 
 
-@dataclass
-class Badge(Selector):
+@dataclass(kw_only=True)
+class Badge(Sampling):
     """k-means++ among the loss gradients that the predicted labels would cause.
 
     A row's gradient is ``(e_ŷ - p) ⊗ x``. Inner products of such products factor, so no
@@ -20,9 +21,8 @@ class Badge(Selector):
 
     needs_labels = True
     regression = False
-    sparse = True
 
-    def select(self, pool: Pool, n: int) -> Rows:
+    def choose(self, pool: Pool, n: int) -> Rows:
         X, error = pool.X, -pool.with_model(self.model).proba()
         error[np.arange(len(error)), error.argmin(axis=1)] += 1
         norms = nx.squared_norms(error) * pool.cached("squared norms", lambda: nx.squared_norms(X))

@@ -6,29 +6,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Array, Count, Matrix, Pool, Rows, Selector
+from albench import Array, Count, Matrix, Pool, Rows
 from albench import numerics as nx
-from albench_plugins.selectors.sampling import sample_rows
+from albench_plugins.selectors import sampling
 
 MAX_CLUSTERS = 500
 
 
 @dataclass(kw_only=True)
-class ByCluster(Selector):
+class ByCluster(sampling.Sampling):
     """One cluster for each label, held or wanted. The least labelled, then largest, goes first."""
-
-    exact: bool = False
-
-    sparse = True
 
     @abstractmethod
     def merit(self, members: Matrix, centre: Array) -> Array:
         """How well each member stands for its cluster."""
 
-    def select(self, pool: Pool, n: int) -> Rows:
-        k = min(len(pool.labeled) + n, MAX_CLUSTERS)
-        rows = sample_rows(pool, pool.candidates, self.exact, max(20 * k, 2 * n))
-        rows = np.concatenate([rows, np.setdiff1d(pool.labeled, rows)])
+    def limit(self, labels: int) -> int:
+        return max(sampling.PAIRWISE_ROWS, 20 * min(labels, MAX_CLUSTERS))
+
+    def choose(self, pool: Pool, n: int) -> Rows:
+        k, rows = min(len(pool.labeled) + n, MAX_CLUSTERS), np.argsort(pool.priority)
         X, labelled, free = (
             pool.X[rows],
             np.isin(rows, pool.labeled),

@@ -4,20 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Pool, Rows, Selector, track
+from albench import Pool, Rows, track
 from albench import numerics as nx
+from albench_plugins.selectors.sampling import Sampling
 
 
-@dataclass
-class CoreSet(Selector):
+@dataclass(kw_only=True)
+class CoreSet(Sampling):
     """Farthest-first: the row farthest from every labelled row."""
 
-    sparse = True
-
-    def __post_init__(self) -> None:
+    def forget(self) -> None:
         self._nearest: nx.NearestChosen | None = None
 
-    def select(self, pool: Pool, n: int) -> Rows:
+    def choose(self, pool: Pool, n: int) -> Rows:
         X, norms = pool.X, pool.cached("squared norms", lambda: nx.squared_norms(pool.X))
         nearest = self._nearest = self._nearest or nx.NearestChosen(
             len(norms), lambda rows: nx.squared_distances(X, X[rows], norms)

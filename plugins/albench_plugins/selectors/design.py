@@ -6,27 +6,26 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from albench import Array, Count, Matrix, NonNegative, Pool, Positive, Rows, Selector, track
+from albench import Array, Count, Matrix, NonNegative, Pool, Positive, Rows, track
 from albench import numerics as nx
+from albench_plugins.selectors.sampling import Sampling
 
 
 @dataclass(kw_only=True)
-class Design(Selector):
+class Design(Sampling):
     """Sequential design for ridge regression: ``P = VᵀV + βI``, V being the chosen rows.
 
     ``beta`` defaults to a fixed share of the rows' mean squared length, so units do not matter.
     """
 
     beta: Positive | None = None
-    exact: bool = False
 
-    sparse = True
     relative_beta: ClassVar[float] = 0.01
 
-    def __post_init__(self) -> None:
+    def forget(self) -> None:
         self._posterior: nx.Posterior | None = None
 
-    def select(self, pool: Pool, n: int) -> Rows:
+    def choose(self, pool: Pool, n: int) -> Rows:
         posterior = self._posterior = self._posterior or self.prior(pool)
         posterior.observe_all(pool.labeled)
         candidates, picks = pool.candidates, []
@@ -54,9 +53,13 @@ class Design(Selector):
 
 @dataclass(kw_only=True)
 class LaplacianDesign(Design):
-    """Design for Laplacian regularised least squares: ``P = VᵀV + α XᵀLX + βI``."""
+    """Design for Laplacian regularised least squares: ``P = VᵀV + α XᵀLX + βI``.
 
-    alpha: NonNegative = 0.01
+    ``alpha`` defaults to the paper's 0.01, or to 5 / rows if that is less: the graph's term sums
+    over the pool, and would otherwise drown the labels of a large one.
+    """
+
+    alpha: NonNegative | None = None
     neighbors: Count = 5
 
     def prior(self, pool: Pool) -> nx.Posterior:
@@ -64,10 +67,13 @@ class LaplacianDesign(Design):
 
     def factor_prior(self, pool: Pool, X: Array) -> nx.Posterior:
         beta = self.beta_for(nx.squared_norms(X))
-        return nx.FactorPosterior(nx.linear_prior(X, self.graph(pool), self.alpha, beta))
+        return nx.FactorPosterior(nx.linear_prior(X, self.graph(pool), self.alpha_for(pool), beta))
 
     def graph(self, pool: Pool) -> Matrix | None:
-        return nx.pool_graph(pool, self.neighbors, self.exact) if self.alpha else None
+        return nx.pool_graph(pool, self.neighbors, self.exact) if self.alpha_for(pool) else None
+
+    def alpha_for(self, pool: Pool) -> float:
+        return min(0.01, 5 / pool.X.shape[0]) if self.alpha is None else self.alpha
 
 
 @dataclass(kw_only=True)
@@ -83,14 +89,14 @@ class KernelDesign(LaplacianDesign):
     def prior(self, pool: Pool) -> nx.Posterior:
         X = pool.X
         kernel = nx.Kernel(self.kernel, self.gamma, self.degree).fitted(X)
-        beta = self.beta_for(np.ones(1))
+        alpha, beta = self.alpha_for(pool), self.beta_for(np.ones(1))
         if self.kernel != "rbf" or not nx.suits_dense(X.shape[0], 1 / beta):
             key = ("kernel features", kernel, self.exact)
             features = pool.cached(key, lambda: nx.kernel_features(X, kernel, pool.rng, self.exact))
             return self.factor_prior(pool, features)
         return nx.DensePosterior(
             pool.cached(
-                ("kernel prior", kernel, self.alpha, beta, self.neighbors),
-                lambda: nx.kernel_prior(kernel(X, X), self.graph(pool), self.alpha, beta),
+                ("kernel prior", kernel, alpha, beta, self.neighbors),
+                lambda: nx.kernel_prior(kernel(X, X), self.graph(pool), alpha, beta),
             )
         )

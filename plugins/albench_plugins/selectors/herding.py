@@ -10,7 +10,7 @@ from scipy import special
 
 from albench import Array, Matrix, Pool, Positive, Rows
 from albench import numerics as nx
-from albench_plugins.selectors.sampling import Pairwise
+from albench_plugins.selectors.pairwise import Pairwise
 from albench_plugins.selectors.uncertainty import top_gap
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from albench import Array, Count, Fraction, Pool, Positive, Rows
 from albench import numerics as nx
-from albench_plugins.selectors.sampling import Pairwise
+from albench_plugins.selectors.pairwise import Pairwise
 
 
 @dataclass(kw_only=True)

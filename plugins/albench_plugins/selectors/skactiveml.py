@@ -17,6 +17,7 @@ _NOT_STRATEGIES = (
     "ParallelUtilityEstimationWrapper",
 )
 _NEED_A_DISTRIBUTION = (
+    "Clue",
     "ExpectedModelOutputChange",
     "ExpectedModelVarianceReduction",
     "KLDivergenceMaximization",
@@ -54,7 +55,7 @@ class SkActiveML(Selector):
     def select(self, pool: Pool, n: int) -> Rows:
         pool = pool.with_model(self.model)
         self._check_task(pool)
-        if self._takes_classes or self._argument not in (None, "discriminator"):
+        if self._takes_classes or self._argument:
             pool.model()  # starts label-free if it must, and lets a faulty model raise
         y = np.full(pool.X.shape[0], np.nan)
         y[pool.labeled] = pool.labels
@@ -76,7 +77,7 @@ class SkActiveML(Selector):
                 answer = strategy.query(
                     pool.X.copy(), y, candidates=left, batch_size=n - len(picks), **models
                 )
-            new = [row for row in dict.fromkeys(answer.tolist()) if row in left]
+            new = [row for row in dict.fromkeys(np.ravel(answer).tolist()) if row in left]
             if not new:
                 raise ValueError(f"{self.strategy} returned no candidate")
             picks += new
@@ -119,7 +120,7 @@ class SkActiveML(Selector):
         from sklearn.mixture import BayesianGaussianMixture
         from sklearn.tree import DecisionTreeRegressor
 
-        if self.strategy in _NEED_A_DISTRIBUTION:
+        if self.strategy in _NEED_A_DISTRIBUTION and pool.task == "regression":
             return regressor.NICKernelRegressor(
                 metric_dict={"gamma": 1 / pool.X.shape[1]}, random_state=seed
             )

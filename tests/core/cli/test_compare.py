@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ALBENCH, records, shell, write
 
 import albench
+from support import ALBENCH, records, shell, write
 
 
 def test_the_bare_command_tells_a_newcomer_what_happened():

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
-from support import clusters, records, write
 
 import albench
+from support import clusters, records, write
 
 X, Y = clusters(60, 2)
 NAMES = np.array(["cat", "dog", "=emu"])
@@ -91,7 +91,11 @@ def test_a_batch_read_back_equals_labels_typed_into_the_file(cli, table):
 
 def test_a_workbook_keeps_text_as_text_and_reads_back(cli):
     cli("select data.csv -n 60 -o batch.xlsx")
-    header, *rows = CalamineWorkbook.from_path("batch.xlsx").get_sheet_by_index(0).to_python()
+    header, *rows = (
+        CalamineWorkbook.from_path("batch.xlsx")
+        .get_sheet_by_name("batch", load_merged_cells=False)
+        .to_python()
+    )
     assert {"007", "=1+1"} <= {cell for row in rows for cell in row}
     frame = pd.DataFrame(rows[:6], columns=header).assign(label=["x", "y"] * 3)
     frame.to_excel(

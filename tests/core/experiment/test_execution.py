@@ -10,9 +10,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import ALBENCH, records, shell, wait_until, write
 
 import albench
+from support import ALBENCH, records, shell, wait_until, write
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -42,7 +42,23 @@ def dies_once(pool, n):
 def hangs(pool, n):
     sum(range(10**15))  # in C, and deaf to signals
 """
-STUDY = "compare -d wine -s ideas.py:logged -s badge -s kernel-lapgod --budgets 12 --initial 6 --repeats 10".split()
+STUDY = [
+    "compare",
+    "-d",
+    "wine",
+    "-s",
+    "ideas.py:logged",
+    "-s",
+    "badge",
+    "-s",
+    "kernel-lapgod",
+    "--budgets",
+    "12",
+    "--initial",
+    "6",
+    "--repeats",
+    "10",
+]
 
 
 @pytest.fixture(autouse=True)

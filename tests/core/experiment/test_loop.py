@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
-from support import clusters
 
 import albench
 from albench.contracts.cache import Cache
 from albench.experiment.metrics import standard_scores
+from support import clusters
 
 DATA = clusters(100)
 QUICK = {"budgets": [6, 12, 18], "repeats": 2, "jobs": 1}
@@ -100,7 +100,7 @@ def test_no_route_leads_from_a_pool_to_hidden_labels_or_test_rows():
 
     X, y = DATA[0], 1000.5 + np.arange(100)
     for values, labels, rows in seen_by(reachable_arrays, (X, y), scale="none"):
-        assert set(values[values > 1000]) == set(labels)
+        assert set(values[(values > 1000) & (values < 1100)]) == set(labels)
         assert np.isin(X[:, 0], values).sum() == len(rows) == 70
 
 

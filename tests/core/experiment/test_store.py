@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, write
 
 import albench
 from albench import InputError
 from albench.experiment import fingerprint, store
+from support import ROOT, write
 
 COUNTING = """
 from pathlib import Path

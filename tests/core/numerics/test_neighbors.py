@@ -1,14 +1,14 @@
 import numpy as np
-import oracles
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from support import clusters
 
+import oracles
 from albench import numerics as nx
 from albench.numerics import memory, neighbors
+from support import clusters
 
 
 def by_sorting(X, k, priority):

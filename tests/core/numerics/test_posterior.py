@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import clusters
 
 from albench import InputError
 from albench import numerics as nx
 from albench.numerics import kernels
+from support import clusters
 
 
 def conditioned(G, rows):

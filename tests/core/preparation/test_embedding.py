@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image, ImageDraw
-from support import records, write
 
 import albench
 from albench import InputError
 from albench.preparation.embedding import embed_images
 from albench.preparation.embedding.encoders import TextEncoder
+from support import records, write
 
 pytest.importorskip("onnxruntime")
 

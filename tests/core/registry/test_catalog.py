@@ -3,9 +3,9 @@ import uuid
 from pathlib import Path
 
 import pytest
-from support import OUTERMOST, write
 
 from albench.registry.catalog import Registry
+from support import OUTERMOST, write
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
-from support import OUTERMOST, clusters, write
 
 import albench
 from albench import InputError
 from albench.registry.catalog import Registry
 from albench.registry.resolve import resolve, resolve_one
 from albench.registry.specs import parse
+from support import OUTERMOST, clusters, write
 
 REGISTRY = Registry()
 

@@ -2,10 +2,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import clusters, records
 
 import albench
 from albench.report import text
+from support import clusters, records
 
 SCRIPT = "<script>window.hacked=1</script><img src=x onerror=window.hacked=1>"
 NASTY = [SCRIPT, "=1+1", "[red]$\\frac$_x\x1b[2J"]
@@ -72,7 +72,7 @@ def test_the_page_draws_offline_and_runs_nothing_of_the_users(page):
         "Critical differences",
         "Learning curves",
         "Paired difference",
-        "selection time",
+        "against selection time",
     ]
     parts += [
         "Win matrix",

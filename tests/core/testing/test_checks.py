@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Ridge, RidgeCV
-from support import OUTERMOST, write
 
 import albench
 from albench.testing import CheckFailed, check, checks_for
+from support import OUTERMOST, write
 
 
 def failing(plugin):

@@ -1,17 +1,17 @@
 import numpy as np
-import oracles
 import pytest
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC, LinearSVC
-from support import clusters
 
 import albench
+import oracles
 from albench.testing import parametrize_with_checks
 from albench_plugins.evaluators.laprls import LapRLSClassifier, LapRLSRegressor
 from albench_plugins.evaluators.logistic import FewLabelLogistic
 from albench_plugins.evaluators.svm import RbfSVC, WideLinearSVC
+from support import clusters
 
 EVALUATORS = [
     "logistic",

@@ -1,13 +1,13 @@
 import numpy as np
-import oracles
 import pytest
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
-from support import clusters, masked
 
 import albench
+import oracles
 from albench_plugins.selectors.alnr import geometry
 from albench_plugins.selectors.alnr.solver import Reconstruction
+from support import clusters, masked
 
 
 def distances(X, kind):

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import LogisticRegression
-from support import clusters, masked
 
 import albench
 from albench.testing import make_pool
 from albench_plugins.selectors.badge import Badge
 from albench_plugins.selectors.herding import herd
+from support import clusters, masked
 
 X, Y = clusters(150, 5)
 MODEL = LogisticRegression()

@@ -1,15 +1,15 @@
 import tracemalloc
 
 import numpy as np
-import oracles
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ortho_group
 from sklearn.metrics.pairwise import pairwise_kernels
-from support import clusters, masked
 
 import albench
+import oracles
+from support import clusters, masked
 
 SEEDS = st.integers(0, 999)
 SETTING = "alpha=0.05,beta=0.1,neighbors=3"

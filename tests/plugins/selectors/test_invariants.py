@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
-from support import SELECTORS, clusters, masked
 
 import albench
 from albench.testing import parametrize_with_checks, selectors
 from albench.testing.harness import Case
 from albench_plugins.selectors import sampling
+from support import SELECTORS, clusters, masked
 
 each_selector = pytest.mark.parametrize("name", SELECTORS)
 
@@ -101,10 +101,22 @@ def test_ties_do_not_favour_the_top_rows(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["auto", "maxherding", "uherding", "probcover", "typiclust", "kmeans"]
+    "name",
+    [
+        "auto",
+        "maxherding",
+        "uherding",
+        "probcover",
+        "typiclust",
+        "kmeans",
+        "lapgod",
+        "badge",
+        "coreset",
+    ],
 )
 def test_a_large_pool_is_sampled_and_says_so(name, monkeypatch, caplog):
-    monkeypatch.setattr(sampling, "SAMPLE_ROWS", 50)
+    monkeypatch.setattr(sampling, "PAIRWISE_ROWS", 50)
+    monkeypatch.setattr(sampling, "STREAMING_ROWS", 50)
     monkeypatch.setattr(sampling, "PICKS_PER_SAMPLE", 20)
     X, y = clusters(1500)
     picks = albench.select(X, 70, name, y=masked(y, 3))

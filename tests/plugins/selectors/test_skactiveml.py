@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from support import clusters, masked
 
 import albench
 from albench import InputError
 from albench_plugins.selectors.skactiveml import strategies
+from support import clusters, masked
 
 pytest.importorskip("skactiveml")
 X, Y = clusters(30, 2, classes=2)
@@ -24,7 +24,7 @@ def test_there_are_29_strategies():
 
 
 def test_repeated_rows_are_replaced():
-    pool = albench.testing.make_pool(np.tile(X[:2], (5, 1)), masked(np.arange(10) % 2, 2))
+    pool = albench.testing.make_pool(np.tile(X[:2], (5, 1)), masked(np.arange(10) % 2, 1))
     plugin = albench.testing.checks_for("skactiveml[strategy=TypiClust]")[0].plugin
     assert len(set(plugin.select(pool, 6))) == 6
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import SELECTORS
 
 import albench
 from albench_plugins.studies.lapgod import LapgodORL, LapgodYale
 from albench_plugins.studies.lu2023 import PUBLISHED
+from support import SELECTORS
 
 
 def table(number=0):

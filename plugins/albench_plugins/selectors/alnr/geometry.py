@@ -13,15 +13,6 @@ MAX_PAIRS = 20_000_000
 """Beyond this many pairs in reach, each row keeps only its nearest."""
 
 
-def lifted(X: Array, lift: float) -> Array:
-    """Centre, scale to unit mean square, append a constant column, and normalise each row.
-
-    The constant makes reconstructions nearly affine.
-    """
-    centred = (X - X.mean(axis=0)) / np.sqrt(nx.total_variance(X))
-    return np.asarray(nx.unit_rows(np.column_stack([centred, np.full(len(X), lift)])))
-
-
 def weighted_graph(neighbors: Rows, lengths: Array) -> Matrix:
     """The symmetric neighbour graph with each edge's length."""
     n, k = neighbors.shape

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from albench import Array, Count, NonNegative, Pool, Rows, Selector
+from albench import Array, Count, NonNegative, Pool, Rows
 from albench import numerics as nx
 from albench_plugins.selectors.alnr import geometry
-from albench_plugins.selectors.sampling import sample_rows
+from albench_plugins.selectors.sampling import Sampling
 
 if TYPE_CHECKING:
     from albench_plugins.selectors.alnr.solver import Reconstruction
@@ -20,7 +20,7 @@ _TOLERANCE = 1e-7
 
 
 @dataclass(kw_only=True)
-class ALNR(Selector):
+class ALNR(Sampling):
     """The rows from which all others are best reconstructed locally.
 
     It solves equation 4 and ranks rows by their largest weight. ``mu`` prices distance; by
@@ -35,18 +35,19 @@ class ALNR(Selector):
     lift: NonNegative = 8.0
     neighbors: Count = 5
     distance: Literal["geodesic", "euclidean"] = "geodesic"
-    exact: bool = False
 
     afresh = True
-    sparse = True
 
-    def __post_init__(self) -> None:
+    def limit(self, labels: int) -> int:
+        return EXACT_ROWS
+
+    def forget(self) -> None:
         self._path: _Path | None = None
 
-    def select(self, pool: Pool, n: int) -> Rows:
+    def choose(self, pool: Pool, n: int) -> Rows:
         # A larger budget lies further along the same path.
         if self._path is None or not self._path.leads_to(pool, n):
-            rows = self._distinct_rows(pool, n)
+            rows = self._distinct_rows(pool)
             self._path = _Path(pool, rows, self._problem(pool, rows))
         path = self._path
         if self.lam is None:
@@ -57,9 +58,9 @@ class ALNR(Selector):
         copies = pool.candidates[~np.isin(pool.candidates, picks)]
         return np.concatenate([picks, copies[np.argsort(pool.priority[copies])]])[:n]
 
-    def _distinct_rows(self, pool: Pool, n: int) -> Rows:
+    def _distinct_rows(self, pool: Pool) -> Rows:
         """One of each set of equal rows: a labelled one if possible, else a candidate."""
-        rows = sample_rows(pool, pool.candidates, self.exact, max(EXACT_ROWS, 2 * n))
+        rows = np.argsort(pool.priority)
         rows = np.concatenate([pool.labeled, rows[np.isin(rows, pool.candidates)], rows])
         groups = pool.cached("duplicate groups", lambda: nx.duplicate_groups(pool.X))
         rows = rows[np.unique(groups[rows], return_index=True)[1]]
@@ -69,7 +70,7 @@ class ALNR(Selector):
         from albench_plugins.selectors.alnr.solver import Reconstruction  # numba is slow to load
 
         X = nx.dense_features(pool.X[rows], pool.rng, self.exact)
-        X = geometry.lifted(X, self.lift) if self.lift else X
+        X = nx.lifted(X, self.lift) if self.lift else X  # makes reconstructions nearly affine
         neighbors, lengths = nx.nearest_neighbors(
             X, self.neighbors, pool.priority[rows], self.exact
         )
@@ -109,7 +110,7 @@ class _Path:
 
     def leads_to(self, pool: Pool, n: int) -> bool:
         same_start = np.array_equal(pool.candidates, self._pool.candidates)
-        return same_start and self._wanted <= n <= max(EXACT_ROWS // 2, self._wanted)
+        return same_start and n >= self._wanted
 
     def solve(self, lam: float, tolerance: float) -> None:
         self._problem.solve(np.where(self._free, lam, self._fixed), tolerance)

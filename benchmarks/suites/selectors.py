@@ -1,0 +1,41 @@
+"""Every selector: 100 picks."""
+
+from .data import POOLS, clusters, digits, sizes
+from .driving import SELECTORS, accuracy, choose
+
+
+class Selectors:
+    params = (SELECTORS, sizes(2000, 20_000), sizes(16, 256))
+    param_names = ("selector", "rows", "features")
+    number, repeat = 1, (2, 5, 4.0)
+
+    def setup(self, selector, rows, features):
+        choose(selector, *clusters(150), picks=5)  # imports and compilation
+        self.data = clusters(rows, features)
+
+    def time_batch(self, selector, rows, features):
+        choose(selector, *self.data)
+
+    peakmem_batch = time_batch
+
+
+class Rounds:
+    params = (["auto", "uherding", "badge", "lapgod", "alnr"], list(POOLS), sizes(5000))
+    param_names = ("selector", "pool", "rows")
+    number, repeat = 1, (2, 5, 4.0)
+
+    def setup(self, selector, pool, rows):
+        choose(selector, *clusters(150), picks=5)
+        self.data = POOLS[pool](rows)
+
+    def time_ten_rounds(self, selector, pool, rows):
+        choose(selector, *self.data, rounds=10)
+
+
+class Quality:
+    params = SELECTORS
+    param_names = ("selector",)
+
+    def track_error_on_digits(self, selector):
+        X, y = (each[: sizes(1797)[0]] for each in digits())
+        return 1 - accuracy(X, y, choose(selector, X, y, rounds=4, picks=40))
