@@ -1,4 +1,4 @@
-"""Fixed inputs for all benchmarks."""
+"""Fixed inputs for all benchmarks, on the scale that albench gives its features."""
 
 import os
 
@@ -24,11 +24,11 @@ def clusters(rows, features=64, seed=0):
 
 
 def embeddings(rows):
-    """Like a sentence model's output: unit rows of 768 features, near a subspace of 64."""
+    """Like a sentence model's output: equally long rows of 768 features, near a subspace of 64."""
     X, y = clusters(rows)
     rng = np.random.default_rng(1)
     X = X @ rng.standard_normal((64, 768)) + 2 * rng.standard_normal((rows, 768))
-    return X / np.linalg.norm(X, axis=1, keepdims=True), y
+    return X * (np.sqrt(768) / np.linalg.norm(X, axis=1, keepdims=True)), y
 
 
 def text(rows, vocabulary=30_000, words=60):
@@ -41,8 +41,8 @@ def text(rows, vocabulary=30_000, words=60):
         (np.ones(terms.size), terms.ravel(), words * np.arange(rows + 1)), (rows, vocabulary)
     )
     X.sum_duplicates()
-    X.data = np.log(rows / np.bincount(X.indices))[X.indices]
-    X = sparse.diags_array(1 / np.sqrt(X.power(2).sum(axis=1))) @ X
+    X.data = np.log(rows / np.bincount(X.indices)[X.indices])
+    X = sparse.diags_array(np.sqrt(vocabulary / X.power(2).sum(axis=1))) @ X
     X.indices, X.indptr = X.indices.astype(np.int32), X.indptr.astype(np.int32)
     return X, y
 

@@ -26,7 +26,7 @@ def read_and_prepare(path):
 
 
 class Evaluators:
-    params = list(REGISTRY.entries["evaluators"])
+    params = (list(REGISTRY.entries["evaluators"]),)
     param_names = ("evaluator",)
     number = 1
 
@@ -74,7 +74,7 @@ class Study:
 
 
 class StartUp:
-    params = ("--help", "list")
+    params = (["--help", "list"],)
     param_names = ("command",)
 
     def time_command(self, command):

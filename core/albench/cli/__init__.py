@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that ``--help`` and completion are instant.
 """
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -69,4 +70,8 @@ def _complain(message: str, status: int) -> int:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    # Collecting among the libraries' many long-lived objects costs a tenth of a short run.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -49,6 +49,8 @@ class Cache:
         self._building: list[_Entry] = []
         self._paid: set[Hashable] = set()
         self._billed = 0.0
+        self.asked_for_model = False
+        """Until it does, the selector's picks are the same under every evaluator."""
 
     def for_next_selector(self) -> "Cache":
         return Cache(self._seed, self._shared)

@@ -84,7 +84,8 @@ class Pool:
 
     def new_model(self) -> Any:
         """An unfitted estimator of the kind that answers ``proba`` and ``decision``."""
-        return self._evaluator.build(self.task, self._model_seed)
+        self._cache.asked_for_model = True
+        return self._unfitted()
 
     def with_model(self, evaluator: Evaluator | None) -> "Pool":
         """The same pool, querying another evaluator's model. None changes nothing."""
@@ -92,6 +93,7 @@ class Pool:
 
     def model(self) -> Any:
         """The current model, fitted to the labelled rows on demand and once."""
+        self._cache.asked_for_model = True
         if not self.has_model:
             raise ColdStart
         if self._fit_seconds:  # fitted earlier for scoring: the selector pays for it too
@@ -114,6 +116,9 @@ class Pool:
         """
         return self._decision if hasattr(self.model(), "decision_function") else self.proba()
 
+    def _unfitted(self) -> Any:
+        return self._evaluator.build(self.task, self._model_seed)
+
     def _model_for_scoring(self) -> Any:
         began = perf_counter()
         model = self._model
@@ -130,8 +135,8 @@ class Pool:
         if self._evaluator.needs_pool:
             masked = np.full(self.X.shape[0], -1 if self.task == "classification" else np.nan)
             masked[self.labeled] = self.labels
-            return self.new_model().fit(self.X, masked)
-        return self.new_model().fit(self.X[self.labeled], self.labels.copy())
+            return self._unfitted().fit(self.X, masked)
+        return self._unfitted().fit(self.X[self.labeled], self.labels.copy())
 
     @cached_property
     def _proba(self) -> Array:

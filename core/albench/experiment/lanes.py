@@ -33,7 +33,7 @@ class InlineLane(Lane):
         self._limits: threadpool_limits | None = None
 
     def start(self) -> None:
-        import sklearn.linear_model  # noqa: F401  # limits reach only libraries that are loaded
+        import sklearn.base  # noqa: F401  # loads the libraries that the limits must reach
 
         self._limits = threadpool_limits(1)
 

@@ -16,7 +16,7 @@ from albench.experiment.asking import add_labels, ask, check_traits, controlled,
 from albench.experiment.metrics import score
 from albench.experiment.records import Outcome
 from albench.experiment.trial import Setup, Trial
-from albench.feedback import Collector, Listener, listening
+from albench.feedback import Collector, listening, note
 from albench.preparation.sources import Source
 
 REFERENCE_LABELS = 50_000
@@ -29,6 +29,8 @@ class Job:
 
     setup: Setup
     draw: Draw
+    label: str | None
+    """Tells the study's selectors apart."""
     selector: Selector | None
     evaluator: Evaluator
     query_model: Evaluator | None
@@ -60,7 +62,7 @@ class Runner:
     def _trial_for(self, source: Source, job: Job) -> Trial:
         if self._trial is None or self._source is not source or self._trial.draw != job.draw:
             self._trial = None  # free the old one first
-            with listening(Collector(Listener())):
+            with listening(Collector()):
                 self._trial, self._source = Trial(source, job.setup, job.draw), source
         return self._trial
 
@@ -78,14 +80,37 @@ def _learning_curve(trial: Trial, job: Job) -> Outcome:
         _record_scores(outcome, trial, add_labels(pool, rows, trial.y[rows]), job.metric)
         return outcome
     check_traits(job.selector, pool)
-    pool.new_model()  # an evaluator that must skip does so before any selection
-    reported, began = 0, cache.clock()
-    for labelled in _rounds(trial, job, job.selector, pool):
-        outcome.seconds.append(cache.clock() - began)
+    pool._unfitted()  # an evaluator that must skip does so before any selection
+    reported = 0
+    for labelled, seconds in _timed_rounds(trial, job, job.selector, pool):
+        outcome.seconds.append(seconds)
         outcome.picks.append(trial.rows[labelled.labeled[reported:]].tolist())
         _record_scores(outcome, trial, labelled, job.metric)
-        reported, began = 0 if job.selector.afresh else len(labelled.labeled), cache.clock()
+        reported = 0 if job.selector.afresh else len(labelled.labeled)
     return outcome
+
+
+def _timed_rounds(
+    trial: Trial, job: Job, selector: Selector, empty: Pool
+) -> Iterator[tuple[Pool, float]]:
+    """Picks that were made without a model serve for every evaluator."""
+    if job.label in trial.replays:
+        steps, notes = trial.replays[job.label]
+        yield from ((add_labels(empty, rows, trial.y[rows]), seconds) for rows, seconds in steps)
+    else:
+        steps, collector = [], Collector()
+        rounds = _rounds(trial, job, selector, empty)
+        for _ in job.budgets:
+            began = empty._cache.clock()
+            with listening(collector):
+                pool = next(rounds)
+            steps.append((pool.labeled, empty._cache.clock() - began))
+            yield pool, steps[-1][1]
+        notes = collector.notes
+        if not empty._cache.asked_for_model:
+            trial.replays[job.label] = steps, notes
+    for text in notes:
+        note(text)
 
 
 def _rounds(trial: Trial, job: Job, selector: Selector, empty: Pool) -> Iterator[Pool]:

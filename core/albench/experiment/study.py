@@ -98,6 +98,7 @@ def plan(study: Study, registry: Registry, command: str) -> Plan:
             job = Job(
                 setup,
                 draw,
+                selector.label if selector else None,
                 selector.plugin if selector else None,
                 model.plugin,
                 query.plugin if query else None,
@@ -110,7 +111,7 @@ def plan(study: Study, registry: Registry, command: str) -> Plan:
                 (info.digest, info.scale, info.budgets, info.metric),
                 (study.initial, study.batch, draw),
             )
-            cell = Cell(info.name, model.label, selector.label if selector else None, repeat, key)
+            cell = Cell(info.name, model.label, job.label, repeat, key)
             work.append(Work(cell, source, job))
 
     run = Run(

@@ -52,3 +52,5 @@ class Trial:
         self.task = source.task
         self.draw = draw
         self.cache = new_cache(draw)
+        self.replays: dict[str | None, tuple[list[tuple[Rows, float]], list[str]]] = {}
+        """By selector: the labelled rows and seconds at each budget, and its notes."""

@@ -58,7 +58,7 @@ def _search(Q: Matrix, R: Matrix, k: int, itself: Rows | None = None) -> tuple[R
     """The k nearest rows of R to each row of Q; the earliest in a tie. ``itself`` is left out."""
     m, halves, norms = R.shape[0], squared_norms(R) / 2, squared_norms(Q)
     found, squares = np.empty((len(norms), k), np.intp), np.empty((len(norms), k))
-    for block in track(blocks(len(norms), m), "Comparing rows"):
+    for block in track(blocks(len(norms), 4 * m), "Comparing rows"):
         closeness = inner(Q[block], R)
         closeness -= halves  # = (|q|² - distance²) / 2
         if itself is not None:
@@ -101,7 +101,7 @@ def _cells(X: Matrix, eligible: Rows, k: int) -> list[tuple[Rows, Rows]]:
     if sparse.issparse(X) or X.shape[1] > 2 * _ROUTING_FEATURES:
         X = X @ principal_axes(X, _ROUTING_FEATURES, rng)
     count = len(eligible) // _CELL_ROWS
-    centres = kmeans(X[eligible[: 32 * count]], count, rng, init="random", max_iter=5)[1]
+    centres = kmeans(X[eligible[: 32 * count]], count, rng, rough=True)[1]
     cells = _search(X, centres, min(count, _CELLS_PER_ROW))[0]
     homes = _members(np.arange(len(cells)), cells[:, :1], count)
     guests = _members(eligible, cells[eligible], count)

@@ -130,7 +130,7 @@ class FactorPosterior(Posterior):
         self._V = np.vstack([self._V, f / (s * (s + 1))])
         # Beside a huge variance, even one subtraction would swamp the small ones.
         lossy = self._start > 1e8 or self.variance.max() < _DROP * self._start
-        if lossy or len(self._U) >= max(128, len(f)):
+        if lossy or len(self._U) >= max(32, len(f)):
             self._fold()
 
     def _downdate_many(self, rows: Rows) -> None:

@@ -30,7 +30,8 @@ def as_text(column: Any) -> Any:
     """A column as strings, blank where nothing is."""
     if column.dtype == object:  # may hold bytes, lists and other things
         column = column.map(str, na_action="ignore")
-    return column.astype("str").fillna("")
+    text = column.astype("str").fillna("")
+    return text.str.removesuffix(".0") if column.dtype.kind == "f" else text
 
 
 def folded(column: Any) -> Any:

@@ -37,17 +37,17 @@ def read_column(
     if found.role == "number" and not keep and _counts_rows(found.values, words):
         return Column("identifier", found.values)
     if found.role in ("number", "date"):
-        if np.isinf(found.values).any():
+        low, high = np.fmin.reduce(found.values), np.fmax.reduce(found.values)
+        if np.isinf([low, high]).any():
             row = np.argmax(np.isinf(found.values))
             raise InputError(f"row {row} is infinite. Replace the value, or leave the cell empty.")
-        varies = np.fmin.reduce(found.values) < np.fmax.reduce(found.values)
-        return found if varies else Column("constant")
+        return found if low < high else Column("constant")
     return found
 
 
 def _by_content(column: Any, mark: str | None, options: ReadOptions, keep: bool) -> Column:
     if column.dtype.kind in "fiu":
-        return Column("number", column.to_numpy(float, na_value=np.nan))
+        return Column("number", column.astype(float).to_numpy())
     if column.dtype.kind == "M":
         return Column("date", cells.days(column))
     if column.dtype.kind == "m":
@@ -105,7 +105,8 @@ def _words(text: Any, codes: Array, keep: bool) -> Column:
 
 def _counts_rows(values: Array, name: str) -> bool:
     """Distinct whole numbers that are in order, fill a range, are long or have a counter's name."""
-    if len(values) < 5 or np.modf(values[:100])[0][~np.isnan(values[:100])].any():
+    head = values[:1000][np.isfinite(values[:1000])]  # settles most columns without a sort
+    if np.modf(head)[0].any() or len(np.unique(head)) < 0.8 * len(head):
         return False
     present = values[~np.isnan(values)]
     distinct = np.unique(present)

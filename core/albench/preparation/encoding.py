@@ -49,11 +49,14 @@ def encode_table(pool: Any, test: Any) -> Encoded:
 
 
 def _numbers(frames: list[Any]) -> list[Array]:
-    arrays = [np.empty(frame.shape) for frame in frames]
+    arrays, totals = [np.empty(frame.shape) for frame in frames], np.zeros(frames[0].shape[1])
     for array, frame in zip(arrays, frames, strict=True):
-        for start in range(0, len(array), 8192):  # columns become rows within the CPU's cache
-            array[start : start + 8192] = frame.iloc[start : start + 8192]
-    gappy = np.flatnonzero(np.isnan(sum(array.sum(axis=0) for array in arrays)))
+        columns = [column.to_numpy() for _, column in frame.items()]
+        for start in range(0, len(array) if columns else 0, 1024):  # transposes within the cache
+            block = np.array([column[start : start + 1024] for column in columns])
+            array[start : start + 1024] = block.T
+            totals += block.sum(axis=1)
+    gappy = np.flatnonzero(np.isnan(totals))
     if len(gappy):
         from sklearn.impute import SimpleImputer
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from albench import numerics as nx
 from albench.contracts.types import Array, Kind, Matrix, Scale
 
 DESCRIPTIONS = {
@@ -35,13 +36,13 @@ class Scaler:
     @classmethod
     def fit(cls, X: Matrix, scale: Scale, spans: Sequence[tuple[slice, float]] = ()) -> "Scaler":
         """Each span of columns shares one factor, which gives it the stated total variance."""
-        mean = np.asarray(X.mean(axis=0))
+        mean = np.ones(X.shape[0]) @ X / X.shape[0]
         if sparse.issparse(X):
             variance = np.maximum(X.power(2).mean(axis=0) - mean**2, 0)
             constant = variance <= 1e-14 * mean**2
         else:
-            blocks = (X[start : start + 4096] - mean for start in range(0, len(X), 4096))
-            variance = sum(np.einsum("ij,ij->j", block, block) for block in blocks) / len(X)
+            centred = (X[part] - mean for part in _cache_sized(X))
+            variance = sum(np.einsum("ij,ij->j", block, block) for block in centred) / len(X)
             constant = variance <= (len(X) * np.finfo(float).eps * mean) ** 2
         variance[constant] = 0
         if scale == "global":
@@ -54,6 +55,12 @@ class Scaler:
         if sparse.issparse(X):
             values = X.data / self.spread[X.indices]
             return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)
-        scaled = np.subtract(X, self.mean, out=X if in_place else None)
-        scaled /= self.spread
+        scaled, factor = X if in_place else np.empty(X.shape), 1 / self.spread
+        for part in _cache_sized(X):
+            np.subtract(X[part], self.mean, out=scaled[part])
+            scaled[part] *= factor
         return scaled
+
+
+def _cache_sized(X: Array) -> list[slice]:
+    return nx.blocks(len(X), 64 * X.shape[1])

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from albench import InputError, note
 
 HEAD_ROWS = 200
@@ -77,14 +79,14 @@ def _is_data(numbers: list[str], filled: int) -> bool:
 
 def as_table(frame: Any, names: list[str]) -> Any:
     """Name the columns, and drop what is no data: blank rows, repeated headers, a total."""
-    import numpy as np
-
     blank, header = np.ones(len(frame), bool), np.ones(len(frame), bool)
     for name, (_, column) in zip(names, frame.items(), strict=True):
-        if column.dtype.kind == "f":
+        if not (blank.any() or header.any()):
+            break
+        if column.dtype.kind in "fi":
             blank &= column.isna().to_numpy()
             header[:] = False
-        elif blank.any() or header.any():
+        else:
             blank &= (column.str.strip(" \t\u00a0-=") == "").to_numpy(bool)
             header &= (column == name).to_numpy(bool)
     unwanted = blank | (header & (len(names) > 1))

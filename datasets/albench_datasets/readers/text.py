@@ -2,6 +2,7 @@
 
 import gzip
 from pathlib import Path
+from typing import Any
 
 from albench import InputError
 from albench import numerics as nx
@@ -10,19 +11,24 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "gb18030", "cp932", "cp949"),
 )
-_WAY_OUT = "Use fewer rows."
+
+
+def open_bytes(path: Path) -> Any:
+    """The file's content, unzipped if its name ends in .gz."""
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 def read_bytes(path: Path) -> bytes:
-    """The content, unzipped if the name ends in .gz."""
-    if path.suffix.lower() != ".gz":
-        nx.require_memory(3 * path.stat().st_size, "Reading it", _WAY_OUT)
-        return path.read_bytes()
+    """Refuses a file that could not be held as separate strings, a dozen bytes for each byte."""
     parts: list[bytes] = []
-    with gzip.open(path) as file:
+    with open_bytes(path) as file:
         while part := file.read(2**26):
             parts.append(part)
-            nx.require_memory(2 * len(parts) * 2**26, "Unzipping it", _WAY_OUT)
+            nx.require_memory(
+                12 * sum(map(len, parts)),
+                "Reading it as text",
+                "Save it as Parquet, or use fewer rows.",
+            )
     return b"".join(parts)
 
 

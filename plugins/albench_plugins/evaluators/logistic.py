@@ -1,15 +1,18 @@
 """Logistic regression for the many small fits of a learning curve."""
 
+from collections import deque
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from scipy import optimize, sparse, special
+from scipy import sparse, special
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from albench import Array, Matrix
 from albench import numerics as nx
 
 _ROTATE_UP_TO = 1000
+_GRADIENT_TOLERANCE = 5e-3
 
 
 class FewLabelLogistic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -74,7 +77,7 @@ def _minimise(
     """Weights along the axes, shape (axes, outputs), and the intercepts."""
     n, classes = len(codes), codes.max() + 1
     outputs = 1 if classes == 2 else classes
-    truth = np.eye(classes)[-outputs:, codes]
+    truth = np.eye(classes)[-outputs:, codes] * weights
     penalty = np.append(np.full(len(spread), 1 / C), 0)
     stretch = 1 / np.sqrt(0.01 / outputs * np.append(spread, n) + penalty)
     Z, ridge = np.column_stack([scores, np.ones(n)]) * stretch, penalty * stretch**2
@@ -83,18 +86,39 @@ def _minimise(
         W = flat.reshape(outputs, -1)
         logits = W @ Z.T
         if outputs == 1:
-            total = np.logaddexp(0, logits)
+            total = np.logaddexp(0, logits[0])
         else:
             top = logits.max(axis=0)
             total = top + np.log(np.exp(logits - top).sum(axis=0))
-        misfit = np.ravel(total - (logits * truth).sum(axis=0)) @ weights
-        gradient = ((np.exp(logits - total) - truth) * weights) @ Z + W * ridge
-        return misfit + np.vdot(W * ridge, W) / 2, gradient.ravel()
+        misfit = total @ weights - np.vdot(logits, truth)
+        gradient = (np.exp(logits - total) * weights - truth) @ Z + (pull := W * ridge)
+        return misfit + np.vdot(pull, W) / 2, gradient.ravel()
 
-    start = np.zeros(outputs * Z.shape[1])
-    found = optimize.fmin_l_bfgs_b(loss, start, m=6, pgtol=3e-3, factr=1e4, maxiter=1000)[0]
-    W = found.reshape(outputs, -1) * stretch
+    W = _lbfgs(loss, np.zeros(outputs * Z.shape[1])).reshape(outputs, -1) * stretch
     return W[:, :-1].T, W[:, -1]
+
+
+def _lbfgs(loss: Callable[[Array], tuple[float, Array]], x: Array) -> Array:
+    """For a smooth, strictly convex loss. SciPy's spends more on each step than this loss does."""
+    value, gradient = loss(x)
+    history: deque[tuple[Array, Array, float]] = deque(maxlen=4)
+    for _ in range(2000):
+        if np.abs(gradient).max() < _GRADIENT_TOLERANCE:
+            break
+        step, shares = -gradient, []
+        for s, y, curvature in reversed(history):
+            shares.append(s @ step / curvature)
+            step -= shares[-1] * y
+        step *= history[-1][2] / (history[-1][1] @ history[-1][1]) if history else 0.1
+        for s, y, curvature in history:
+            step += (shares.pop() - y @ step / curvature) * s
+        while (new := loss(x + step))[0] > value + 1e-4 * (gradient @ step):
+            step /= 3
+        if not (curvature := step @ (change := new[1] - gradient)) > 0:
+            break  # rounding hides any further progress
+        history.append((step, change, curvature))
+        x, (value, gradient) = x + step, new
+    return x
 
 
 def _softmax(logits: Array) -> Array:

@@ -71,6 +71,9 @@ class TypiClust(ByCluster):
     neighbors: Count = 20
 
     def merit(self, members: Matrix, centre: Array) -> Array:
-        order = np.arange(members.shape[0])
-        distances = nx.nearest_neighbors(members, self.neighbors, order, self.exact)[1]
-        return np.asarray(-distances.sum(axis=1))
+        size = members.shape[0]
+        k = min(self.neighbors, size - 1)  # the row itself comes on top, at distance 0
+        tables = (nx.squared_distances(members[part], members) for part in nx.blocks(size, size))
+        return -np.concatenate(
+            [np.sqrt(np.partition(each, k)[:, : k + 1]).sum(axis=1) for each in tables]
+        )

@@ -17,7 +17,6 @@ _NOT_STRATEGIES = (
     "ParallelUtilityEstimationWrapper",
 )
 _NEED_A_DISTRIBUTION = (
-    "Clue",
     "ExpectedModelOutputChange",
     "ExpectedModelVarianceReduction",
     "KLDivergenceMaximization",
@@ -87,7 +86,7 @@ class SkActiveML(Selector):
         if pool.task == "classification" and self._argument == "reg":
             raise Skip(f"{self.strategy} works on regression targets, not on classes")
         needs_classes = self._takes_classes or self._argument == "clf" or "BALD" in self.strategy
-        if pool.task == "regression" and (needs_classes or self.strategy == "ProbCover"):
+        if pool.task == "regression" and (needs_classes or self.strategy in ("ProbCover", "Clue")):
             raise Skip(f"{self.strategy} works on classes, not on regression targets")
 
     def _wrapped_model(self, pool: Pool, seed: int) -> Any:
@@ -120,7 +119,7 @@ class SkActiveML(Selector):
         from sklearn.mixture import BayesianGaussianMixture
         from sklearn.tree import DecisionTreeRegressor
 
-        if self.strategy in _NEED_A_DISTRIBUTION and pool.task == "regression":
+        if self.strategy in _NEED_A_DISTRIBUTION:
             return regressor.NICKernelRegressor(
                 metric_dict={"gamma": 1 / pool.X.shape[1]}, random_state=seed
             )

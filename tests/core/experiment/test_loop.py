@@ -254,3 +254,18 @@ def test_any_scorer_is_a_metric():
     results = albench.compare("breast-cancer", "ted", metric="roc_auc", **QUICK)
     assert 0.9 < results.scores("ted")[:, -1].mean() <= 1
     assert "roc_auc" in set(results.to_frame().metric)
+
+
+def test_picks_made_without_a_model_are_reused_under_other_evaluators():
+    assert len(seen_by(lambda pool, n: n, evaluators=["ridge", "knn"], repeats=1)) == 3
+    assert (
+        len(seen_by(lambda pool, n: pool.new_model(), evaluators=["ridge", "knn"], repeats=1)) == 6
+    )
+    both, alone = (
+        albench.compare(DATA, ["alnr", "auto", "margin"], models, **QUICK)
+        for models in (["ridge", "knn"], "knn")
+    )
+    assert (
+        both.to_frame().query("evaluator == 'knn'").value.tolist()
+        == alone.to_frame().value.tolist()
+    )

@@ -48,7 +48,7 @@ def test_logistic_is_scikit_learns_model(classes, features, convert):
     weights = np.linspace(0.5, 2, 30)
     theirs = LogisticRegression(C=0.3, tol=1e-10, max_iter=10_000).fit(X[:30], 2 * y[:30], weights)
     ours = FewLabelLogistic(C=0.3).fit(convert(X[:30]), 2 * y[:30], weights)
-    assert np.allclose(ours.predict_proba(convert(X)), theirs.predict_proba(X), atol=3e-3)
+    assert np.allclose(ours.predict_proba(convert(X)), theirs.predict_proba(X), atol=1e-2)
     assert np.array_equal(ours.predict(convert(X)), theirs.predict(X))
 
 
