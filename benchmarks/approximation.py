@@ -45,7 +45,9 @@ def shifted_digits():
 def main(names):
     data = shifted_digits()
     print(
-        "| selector | approximation | pool | exact (%) | approximate - exact |\n|---|---|--:|--:|--:|"
+        "| selector | approximation | pool | exact (%) | approximate - exact |",
+        "|---|---|--:|--:|--:|",
+        sep="\n",
     )
     for name in names or CASES:
         what, rows, repeats = CASES[name]
@@ -66,7 +68,8 @@ def main(names):
             )
         gap = t_test(100 * (results.scores(name) - results.scores(exact)).mean(axis=1))
         print(
-            f"| {name} | {what} | {rows:,} | {100 * results.scores(exact).mean():.1f} | {gap.mean:+.2f} ± {gap.high - gap.mean:.2f} |",
+            f"| {name} | {what} | {rows:,} | {100 * results.scores(exact).mean():.1f} "
+            f"| {gap.mean:+.2f} ± {gap.high - gap.mean:.2f} |",
             flush=True,
         )
 

@@ -18,6 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the test workers fill the cores
+    os.environ.setdefault(name, "1")
 if "ALBENCH_DATA" in os.environ:  # tests change the working folder
     os.environ["ALBENCH_DATA"] = str(Path(os.environ["ALBENCH_DATA"]).resolve())
 

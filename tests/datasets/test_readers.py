@@ -171,3 +171,21 @@ def test_nothing_is_unpickled():
     with pytest.raises(InputError, match="never loaded"):
         albench.select("trap.npz", 1)
     assert not Path("sprung").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (",a,label\n0,1.5,x\n1,2.5,y\n", ["Unnamed: 0", "a", "label"]),
+        (",text\n0,good day\n1,bad day\n", ["Unnamed: 0", "text"]),
+        ("Reviews\ntext,label\ngood day,\nbad day,\nfine,\n", ["text", "label"]),
+        ("Reviews,\ntext,label\ngood day,\nbad day,\nfine,\n", ["text", "label"]),
+        ("Pets, May\na,b,label\n1,2,x\n3,4,y\n", ["a", "b", "label"]),
+        ("Pets, May, all\n\na,b,label\n1,2,x\n3,4,y\n", ["a", "b", "label"]),
+        ("a,b,label\n\n,,x\n3,4,y\n", ["a", "b", "label"]),
+        ("0,1,2\n0.5,1.5,3\n2.5,1.5,4\n", ["0", "1", "2"]),
+        ("a;b\n1,5;2,5\n3,5;4,5\n", ["a", "b"]),
+    ],
+)
+def test_the_header_of_a_narrow_table_is_found(text, names):
+    assert list(read_file(Registry(), write("narrow.csv", text)).X) == names

@@ -12,6 +12,7 @@ from albench.api.arguments import checked
 from albench.contracts.types import Rows, Scale
 from albench.errors import InputError
 from albench.experiment.choosing import Chooser
+from albench.feedback import note
 from albench.preparation.labels import encode
 from albench.preparation.options import ReadKeywords, ReadOptions
 from albench.preparation.reading import as_data, is_path, read_file, understand
@@ -61,6 +62,8 @@ def select(
     label = label_column(data.X, options, data.y) if hasattr(data.X, "iloc") else None
     data, decimal = understand(data, label, options)
     labels = encode(data.y, options.task or data.task, decimal)
+    if labels.task == "regression" and not (options.task or data.task):
+        note(f"The labels are read as {labels}.")
     skipped = np.zeros(len(labels.known), bool)
     try:
         skipped[np.asarray(skip) if len(skip) else []] = True

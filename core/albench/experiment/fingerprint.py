@@ -107,7 +107,12 @@ class Fingerprints:
         else:
             sources = [file for place in places for file in _code_files(place)]
             imports = sorted({module for file in sources for module in _imports(file)} - {name})
-        return digest([*map(_files_digest, places)], [*map(self._dependency, imports)])
+        files = digest([*map(_files_digest, places)])
+        # A module that was edited but not reloaded no longer runs the code that is on disk.
+        spec = getattr(sys.modules.get(name), "__spec__", None)
+        if spec and vars(spec).setdefault("_albench_digest", files) != files:
+            raise Unfingerprintable
+        return digest(files, [*map(self._dependency, imports)])
 
     def _dependency(self, name: str) -> str:
         if name in sys.stdlib_module_names or not (places := _locations(name)):
@@ -124,7 +129,7 @@ def is_own_module(name: str) -> bool:
 
 @cache
 def _own_packages() -> set[str]:
-    points = metadata.distribution(OWN_DISTRIBUTION).entry_points
+    points = metadata.distribution(OWN_DISTRIBUTION).entry_points.select(group="albench")
     return {point.module.partition(".")[0] for point in points}
 
 

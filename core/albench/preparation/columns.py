@@ -70,7 +70,10 @@ def _by_content(column: Any, mark: str | None, options: ReadOptions, keep: bool)
             read = ~np.isnan(values[filled])
             if read.all() or (read.mean() >= 0.8 and read.sum() >= 10):
                 return Column("number", _all_read(values, filled, codes, column, "number"))
-    return _words(text, codes, keep)
+    found = _words(text, codes, keep)
+    return (
+        Column("text", cells.as_text(column).str.strip().array) if found.role == "text" else found
+    )
 
 
 def _all_read(values: Array, filled: Array, codes: Array, column: Any, kind: str) -> Array:
@@ -99,7 +102,7 @@ def _words(text: Any, codes: Array, keep: bool) -> Column:
     if not keep and len(names) >= max(5, _MOST * filled) and (words < 1.5 or numbered):
         return Column("identifier")
     if (words >= 1.5 and len(names) > 0.5 * filled) or (words >= 4 and len(names) > 20):
-        return Column("text", text.array.take(codes))
+        return Column("text")
     return Column("category", pd.Categorical.from_codes(merged[codes], names))
 
 

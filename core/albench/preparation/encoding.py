@@ -86,7 +86,11 @@ def _text(columns: list[Any]) -> list[Array]:
     from sklearn.preprocessing import normalize
 
     terms = TfidfVectorizer(
-        token_pattern=_WORD, min_df=2, max_features=_MAX_TERMS, sublinear_tf=True
+        token_pattern=_WORD,
+        min_df=2,
+        strip_accents="unicode",
+        max_features=_MAX_TERMS,
+        sublinear_tf=True,
     )
     try:
         weights = [terms.fit_transform(columns[0]), *map(terms.transform, columns[1:])]

@@ -75,7 +75,13 @@ def pick_maps(table: Table, run: Run) -> list[Chart]:
         if wanted and cell.selector and cell.outcome and (picks := cell.outcome.picks):
             rows = picks[-1] if cell.selector in run.afresh else [r for new in picks for r in new]
             shown = np.isin(info.map.rows, rows)
-            points = Series("picks", x[shown].tolist(), y[shown].tolist(), "points")
+            points = Series(
+                "picks",
+                x[shown].tolist(),
+                y[shown].tolist(),
+                "points",
+                0 if len(clouds) == 1 else None,
+            )
             found.append(Chart(cell.selector, "", "", [*clouds, points], legend=False))
     return found
 

@@ -56,7 +56,7 @@ def _traces(series: Series) -> Iterator[dict[str, Any]]:
     looks: dict[str, dict[str, Any]] = {
         "curve": {"mode": "lines+markers" if len(series.x) <= 30 else "lines", "marker": marker},
         "points": {"mode": "markers", "marker": marker | {"size": 12 if len(series.x) == 1 else 6}},
-        "cloud": {"mode": "markers", "marker": {"color": f"{colour}40", "size": 4}},
+        "cloud": {"mode": "markers", "marker": {"color": f"{colour}30", "size": 4}},
         "guide": {
             "line": {"color": colour, "width": 1, "dash": "solid" if series.caption else "dash"}
         },

@@ -53,7 +53,7 @@ def by_budget(table: Table, at_most: int = 12) -> Sheet:
         ::-1
     ]
     return Sheet(
-        f"{units.title} by number of labels, mean ± standard deviation",
+        f"Mean {units.title} ± standard deviation, by number of labels",
         ["selector", *(f"{budgets[k]:,}" for k in shown)],
         [
             [

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -22,49 +22,47 @@ def is_blank(row: Sequence[str]) -> bool:
 
 def find_header(head: Sequence[Sequence[str]]) -> tuple[list[str], int]:
     """The columns' names, and the place in ``head`` at which the data starts."""
-    filled = [[k for k, cell in enumerate(row) if cell.strip()] for row in head]
     rows = [k for k, row in enumerate(head) if not is_blank(row)]
     if not rows:
         raise InputError("it holds no data.")
-    # Titles and notes fill fewer cells than the rows of the table do.
-    counts = sorted(len(filled[k]) for k in rows)
-    usual = counts[len(counts) // 2]
     width = Counter(len(head[k]) for k in rows[-HEAD_ROWS // 2 :]).most_common(1)[0][0]
-    full = [k for k in rows if len(filled[k]) >= min(usual, max(2, 0.75 * usual))]
-    fits = [k for k in full if len(head[k]) >= width - 1] or full
-    first = _last_heading(head, fits, filled)
+    titles = takewhile(lambda pair: _is_title(*pair, head, width), pairwise(rows))
+    first = rows[len(list(titles))]
     names = list(head[first])
     numbers = [name.strip() for name in names if _NUMBER.fullmatch(name.strip())]
-    if _is_data(numbers, len(filled[first])):
+    if _is_data(numbers, len(_filled(names))):
         note("There is no header, so the columns are named column 1, column 2 and so on.")
         return [f"column {k + 1}" for k in range(len(names))], first
     if len(names) == width - 1:  # a separator ends each row, or R has left its row names unnamed
         trailing = not any(head[k][-1].strip() for k in rows if k > first)
         names = [*names, ""] if trailing else ["", *names]
-    below = [cell.strip() for row in head[first + 1 : first + 2] for cell in row if cell.strip()]
+    below = _filled(head[first + 1]) if first + 1 < len(head) else []
     has_units = bool(below) and all(map(_UNIT.fullmatch, below))
     return names, first + 1 + has_units
 
 
-def _last_heading(head: Sequence[Sequence[str]], fits: list[int], filled: list[list[int]]) -> int:
-    """The first wide row, unless a fuller row of words follows it or a blank row sets it apart."""
-    for this, following in pairwise(fits[:10]):
-        words_follow = not any(re.search(r"^\W*\d", cell) for cell in head[following])
-        numbers_later = any(_NUMBER.fullmatch(cell.strip()) for k in fits[-5:] for cell in head[k])
-        outdone = len(filled[following]) > len(filled[this]) + 1 or following > this + 1
-        if not (words_follow and numbers_later and outdone) and not _is_remark(
-            head[this], filled[this]
-        ):
-            return this
-    return fits[0]
+def _filled(row: Sequence[str]) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]
 
 
-def _is_remark(row: Sequence[str], filled: list[int]) -> bool:
-    """As in "Exported:,2024-05-01" or "# made by hand, in May"."""
-    start = row[filled[0]].strip()
-    return (start.endswith(":") and len(filled) <= 2) or (
-        start.startswith("# ") and len(filled) <= 2
+def _is_title(this: int, following: int, head: Sequence[Sequence[str]], width: int) -> bool:
+    """Whether a row at the top is a title or a remark, rather than the header."""
+    own, below = (
+        _filled(head[this]),
+        [_filled(row) for row in head[following:] if not is_blank(row)],
     )
+    if len(own) == len(head[this]) - 1 == width - 1 and not head[this][0].strip():
+        return False  # only a saved index is unnamed
+    widest = max(map(len, below))
+    if len(own) <= 2 and (own[0].startswith(("# ", "sep=")) or own[0].endswith(":")):
+        return True
+    if len(own) < max(min(2, widest), widest / 2):
+        return True
+    # A row nearly as full as the header gives itself away if words follow it, and numbers later.
+    words_follow = not any(re.match(r"\W*\d", cell) for cell in below[0])
+    numbers_later = any(_NUMBER.fullmatch(cell) for row in below[-5:] for cell in row)
+    set_apart = len(below[0]) > len(own) or (following > this + 1 and len(below[0]) == widest)
+    return words_follow and set_apart and (numbers_later or len(head[this]) < width - 1)
 
 
 def _is_data(numbers: list[str], filled: int) -> bool:

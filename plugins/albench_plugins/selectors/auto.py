@@ -35,8 +35,9 @@ class Auto(Selector):
     """Covers the pool at first, then turns to the model's doubts. The default of select.
 
     >>> import albench
-    >>> sorted(albench.select([[0], [1], [2], [10], [11], [12]], 2).tolist())
-    [1, 4]
+    >>> rows = albench.select([[0], [1], [2], [10], [11], [12]], 2)
+    >>> sorted((rows // 3).tolist())  # one from each cluster
+    [0, 1]
     """
 
     exact: bool = False

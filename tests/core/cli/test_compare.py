@@ -19,7 +19,8 @@ def test_the_bare_command_tells_a_newcomer_what_happened():
     assert str(folder) in done.stderr
     curves = (folder / "curves.csv").read_text()
     assert curves.startswith(
-        "dataset,selector,evaluator,repeat,budget,metric,value\ndigits,random,logistic,0,10,accuracy,0."
+        "dataset,selector,evaluator,repeat,budget,metric,value\n"
+        "digits,random,logistic,0,10,accuracy,0."
     )
     names = {"random", "margin", "ted", "lapgod", "kernel-lapgod", "alnr", "auto", "uherding"}
     assert {row["selector"] for row in records(curves)} == names
@@ -27,7 +28,8 @@ def test_the_bare_command_tells_a_newcomer_what_happened():
 
 @pytest.mark.data("ORL.mat")
 def test_the_faces_run_transductively(cli):
-    command = "compare -d orl -s lapgod -s god -s aod -e ridge --protocol transductive --budgets 40:120:10"
+        "dataset,selector,evaluator,repeat,budget,metric,value\n"
+        "digits,random,logistic,0,10,accuracy,0."
     (table,) = json.loads(cli(command, "--repeats 2 --json").out)["tables"]
     assert table["budgets"] == list(range(40, 121, 10))
     assert table["selectors"][0]["mean"][-1] > 0.75
@@ -135,5 +137,10 @@ def test_help_version_list_and_completion(cli):
 
 
 def test_help_loads_no_numeric_library():
-    code = "import sys, albench.cli as cli; cli.run(['compare', '--help']); sys.exit('numpy' in sys.modules)"
+        """
+        datasets = ["iris"]
+        selectors = ["lod[alpha=0|1]"]
+        budgets = [5, 9]
+        repeats = 9
+        """,
     assert "Usage" in shell(sys.executable, "-c", code).stdout

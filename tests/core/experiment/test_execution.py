@@ -44,29 +44,21 @@ def hangs(pool, n):
 """
 STUDY = [
     "compare",
-    "-d",
-    "wine",
-    "-s",
-    "ideas.py:logged",
-    "-s",
-    "badge",
-    "-s",
-    "kernel-lapgod",
-    "--budgets",
-    "12",
-    "--initial",
-    "6",
-    "--repeats",
-    "10",
+    "-dwine",
+    "-sideas.py:logged",
+    "-sbadge",
+    "-skernel-lapgod",
+    "--budgets=12",
+    "--initial=6",
 ]
 
 
 @pytest.fixture(autouse=True)
-def ideas():
-    write(
-        "ideas.py",
-        f"{IDEAS}\nLOG, HOLD = Path({str(Path('log').resolve())!r}), Path({str(Path('hold').resolve())!r})",
-    )
+def ideas(tmp_path, monkeypatch):
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # albench must limit them itself
+        monkeypatch.delenv(name, raising=False)
+    here = f"Path({str(tmp_path)!r})"
+    write("ideas.py", f"{IDEAS}\nLOG, HOLD = {here} / 'log', {here} / 'hold'")
     write("log", "")
 
 
@@ -113,6 +105,7 @@ def test_two_jobs_give_the_same_file_also_when_a_worker_is_killed(undisturbed):
 def test_an_interrupted_run_resumes_and_leaves_no_workers(undisturbed, how):
     run = start_and_hold("--jobs", "1", "--out", "out")
     workers = psutil.Process(run.pid).children()
+    assert len(workers) == 1
     run.send_signal(getattr(signal, how))
     assert "Traceback" not in run.communicate()[1]
     wait_until(lambda: all(map(is_gone, workers)))
@@ -128,6 +121,11 @@ def test_two_runs_may_share_a_folder(undisturbed):
     assert [run.wait() for run in runs] == [0, 0]
     assert Path("out/curves.csv").read_text() == undisturbed
     assert not albench.Results.load("out").failures
+
+
+def test_a_crashing_function_never_takes_the_command_down():
+    done = shell(*ALBENCH, "compare", "-diris", "-sideas.py:dies", "--repeats=1", expect=1)
+    assert "died" in done.stderr
 
 
 def test_crashes_and_hangs_cost_their_own_cells_even_with_one_job(cli):

@@ -1,4 +1,4 @@
-import shutil
+import importlib
 import sqlite3
 import sys
 from contextlib import closing
@@ -59,7 +59,9 @@ def test_an_edit_is_never_served_stale_numbers(calls, monkeypatch):
     write("idea.py", COUNTING + "# edited\n")
     assert calls() == 2
     write("helper.py", "START = 10\n")
-    assert calls() == 2
+    assert [calls(), calls()] == [2, 2]  # this process still runs the old helper
+    importlib.reload(sys.modules["helper"])
+    assert [calls(), calls()] == [2, 0]
     monkeypatch.setattr(fingerprint, "core_digest", lambda: "another core, or other libraries")
     assert calls() == 2
 
@@ -156,5 +158,5 @@ def test_format_1_opens_whole(cli):
     with closing(sqlite3.connect("old/results.sqlite")) as db:
         db.executescript((ROOT / "tests/core/experiment/format-1.sql").read_text())
     cli("report old")
-    shutil.copy(ROOT / "tests/core/experiment/format-1.csv", "expected.csv")
-    assert Path("old/curves.csv").read_text() == Path("expected.csv").read_text()
+    expected = (ROOT / "tests/core/experiment/format-1.csv").read_text()
+    assert Path("old/curves.csv").read_text() == expected

@@ -44,7 +44,7 @@ def shapes(tmp_path):
     return sorted((tmp_path / "shapes").rglob("*.png"))
 
 
-@pytest.mark.models
+@pytest.mark.network
 def test_text_is_embedded_by_meaning_and_once(monkeypatch):
     frame = pd.DataFrame({"text": ANIMALS + MONEY, "label": ["animal"] * 6 + ["money"] * 6})
     study = {"selectors": "random", "budgets": [8], "repeats": 3, "embed": "all-MiniLM-L6-v2"}
@@ -54,7 +54,7 @@ def test_text_is_embedded_by_meaning_and_once(monkeypatch):
     assert np.array_equal(albench.compare(frame, **study).scores("random"), first)
 
 
-@pytest.mark.models
+@pytest.mark.network
 def test_a_pretrained_image_model_tells_shapes_apart(shapes):
     pytest.importorskip("transformers")
     vectors = embed_images(shapes, "facebook/dinov2-small")
@@ -67,7 +67,8 @@ def test_a_local_onnx_image_model(shapes, cli):
     onnx = pytest.importorskip("onnx")
     model = onnx.parser.parse_model(
         '<ir_version: 8, opset_import: ["" : 17]>'
-        "same (float[N, 3, 8, 8] pixel_values) => (float[N, 3, 8, 8] out) { out = Identity(pixel_values) }"
+        "same (float[N, 3, 8, 8] pixel_values) => (float[N, 3, 8, 8] out)"
+        "{ out = Identity(pixel_values) }"
     )
     onnx.save(model, write("model/model.onnx", ""))
     write(

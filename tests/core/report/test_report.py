@@ -94,7 +94,7 @@ def test_curves_show_values_on_hover_and_can_be_switched_off(page):
     before = plot.locator(".scatterlayer .trace").count()
     plot.locator(".infolayer .legendtoggle").first.click()
     page.wait_for_function(
-        "n => document.querySelector('.tall .plot').querySelectorAll('.scatterlayer .trace').length == n",
+        "n => document.querySelector('.tall .plot .scatterlayer').childElementCount == n",
         arg=before - 2,  # the curve and its band
     )
 

@@ -63,7 +63,8 @@ def test_herding_is_plain_greedy_with_weights():
     K, weights, covered = np.exp(-cdist(X, X)), np.random.default_rng(0).random(150), np.zeros(150)
     picks = herd(K, covered, weights, np.arange(150))
     for _ in range(20):
-        assert (row := next(picks)) == np.argmax(np.maximum(K - covered, 0) @ weights)
+        row = next(picks)
+        assert row == np.argmax(np.maximum(K - covered, 0) @ weights)
         covered = np.maximum(covered, K[row])
 
 
