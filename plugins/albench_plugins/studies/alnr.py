@@ -4,17 +4,22 @@ The paper gives its accuracies in figures only, so there are no published values
 does not say how the pixels were scaled, which μ and λ depend on, so both usual ways are run.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from albench import Bench, Chart, Figure, Reproduction, Series, Sheet
+from albench import Array, Bench, Chart, Figure, Reproduction, Series, Sheet
 from albench_plugins.studies.paired import Findings, gain, percent
 
+if TYPE_CHECKING:
+    from albench import Results
+
 _SCALINGS = {"yale": "pixels / 255", "yale[unit=true]": "unit rows"}
+_MODELS = {"yale": "svm", "yale[unit=true]": "svm[C=200]"}
+"""Unit rows are about 200 times shorter in the square, so this regularises both alike."""
 _SETTING: dict[str, Any] = {
     "datasets": list(_SCALINGS),
-    "evaluators": "svm",
+    "evaluators": list(_MODELS.values()),
     "protocol": "transductive[per_class=10]",
     "scale": "none",
 }
@@ -22,6 +27,10 @@ _SETTING: dict[str, Any] = {
 
 def _as_in_paper(mu: float = 1, lam: float = 0.5) -> str:
     return f"alnr[mu={mu:g},lam={lam:g},clusters=15,lift=0]"
+
+
+def _scores(results: "Results", spec: str, dataset: str) -> Array:
+    return results.scores(spec, dataset, _MODELS[dataset])
 
 
 class AlnrYale(Reproduction):
@@ -41,7 +50,7 @@ class AlnrYale(Reproduction):
         results = bench.compare(selectors=list(selectors.values()), budgets=budgets, **_SETTING)
         charts = []
         for dataset, scaling in _SCALINGS.items():
-            scores = {name: results.scores(spec, dataset) for name, spec in selectors.items()}
+            scores = {name: _scores(results, spec, dataset) for name, spec in selectors.items()}
             rows = [
                 [name, *percent(np.append(each.mean(axis=0)[[0, 1, 5, 9]], each.mean()))]
                 + [
@@ -81,16 +90,21 @@ class AlnrSensitivity(Reproduction):
         for name, sweep in sweeps.items():
             rows, x = [], list(sweep)
             for dataset, scaling in _SCALINGS.items():
-                means = np.array([results.scores(spec, dataset).mean() for spec in sweep.values()])
+                means = np.array(
+                    [_scores(results, spec, dataset).mean() for spec in sweep.values()]
+                )
                 rows.append([scaling, *percent(means)])
                 series = [Series("ALNR as in the paper", x, (100 * means).tolist(), colour=0)]
                 for k, spec in enumerate(levels):
-                    y = [100 * results.scores(spec, dataset).mean()] * 2
+                    y = [100 * _scores(results, spec, dataset).mean()] * 2
                     series.append(Series(spec, [x[0], x[-1]], y, "guide", k or None))
                 charts.append(Chart(f"Yale, {scaling}", name, "accuracy (%)", series))
             yield Sheet(f"Accuracy (%) at 30 labels by {name}", ["rows", *map(str, x)], rows)
         rows = [
-            [scaling, *percent(np.array([results.scores(spec, dataset).mean() for spec in levels]))]
+            [
+                scaling,
+                *percent(np.array([_scores(results, spec, dataset).mean() for spec in levels])),
+            ]
             for dataset, scaling in _SCALINGS.items()
         ]
         yield Sheet("For comparison, with default parameters", ["rows", *levels], rows)

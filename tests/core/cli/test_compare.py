@@ -19,8 +19,7 @@ def test_the_bare_command_tells_a_newcomer_what_happened():
     assert str(folder) in done.stderr
     curves = (folder / "curves.csv").read_text()
     assert curves.startswith(
-        "dataset,selector,evaluator,repeat,budget,metric,value\n"
-        "digits,random,logistic,0,10,accuracy,0."
+        "dataset,selector,evaluator,repeat,budget,metric,value\ndigits,random,logistic,0,10,accuracy,0."
     )
     names = {"random", "margin", "ted", "lapgod", "kernel-lapgod", "alnr", "auto", "uherding"}
     assert {row["selector"] for row in records(curves)} == names
@@ -28,9 +27,8 @@ def test_the_bare_command_tells_a_newcomer_what_happened():
 
 @pytest.mark.data("ORL.mat")
 def test_the_faces_run_transductively(cli):
-        "dataset,selector,evaluator,repeat,budget,metric,value\n"
-        "digits,random,logistic,0,10,accuracy,0."
-    (table,) = json.loads(cli(command, "--repeats 2 --json").out)["tables"]
+    command = "compare -d orl -s lapgod -s god -s aod -e ridge --protocol transductive"
+    (table,) = json.loads(cli(command, "--budgets 40:120:10 --repeats 2 --json").out)["tables"]
     assert table["budgets"] == list(range(40, 121, 10))
     assert table["selectors"][0]["mean"][-1] > 0.75
 
@@ -137,10 +135,5 @@ def test_help_version_list_and_completion(cli):
 
 
 def test_help_loads_no_numeric_library():
-        """
-        datasets = ["iris"]
-        selectors = ["lod[alpha=0|1]"]
-        budgets = [5, 9]
-        repeats = 9
-        """,
+    code = "import sys, albench.cli as c; c.run(['compare', '-h']); exit('numpy' in sys.modules)"
     assert "Usage" in shell(sys.executable, "-c", code).stdout
