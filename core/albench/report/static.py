@@ -32,8 +32,8 @@ class _Figure(Figure):
 def draw(charts: Sequence[Chart]) -> Figure:
     """One panel for each chart."""
     small = not charts[0].x_label
-    columns = min(len(charts), 4 if small else 2)
-    rows = math.ceil(len(charts) / columns)
+    rows = math.ceil(len(charts) / (4 if small else 2))
+    columns = math.ceil(len(charts) / rows)
     width, height = (3.0, 2.8) if small else (7.5, 4.2)
     with rc_context(_STYLE):
         figure = _Figure(figsize=(width * columns, height * rows), layout="constrained")

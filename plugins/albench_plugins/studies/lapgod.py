@@ -2,8 +2,6 @@
 
 from typing import Any, ClassVar
 
-import numpy as np
-
 from albench import Array, Bench, Chart, Figure, Reproduction, Series, Sheet
 from albench_plugins.studies.paired import Findings, gain, percent
 
@@ -29,6 +27,7 @@ class _Faces(Reproduction):
     budgets: ClassVar[range]
     published: ClassVar[dict[str, tuple[float, ...]]]
     """Error in percent at each budget."""
+    published_means: ClassVar[tuple[float, ...]]
 
     def run(self, bench: Bench) -> Findings:
         errors = self._errors(bench)
@@ -64,7 +63,7 @@ class _Faces(Reproduction):
         return errors | {_WITH_SVM: 1 - with_svm.scores(_SVM_ACTIVE)}
 
     def _published_mean(self, name: str) -> str:
-        return f"{np.mean(self.published[name]):.1f}" if name in self.published else ""
+        return str(dict(zip(self.published, self.published_means, strict=True)).get(name, ""))
 
     def _charts(self, errors: dict[str, Array]) -> list[Chart]:
         colours = {name: None if name == "random" else k - 1 for k, name in enumerate(errors)}
@@ -75,7 +74,7 @@ class _Faces(Reproduction):
                 "labels",
                 "error (%)",
                 [Series(name, self.budgets, y, colour=colours[name]) for name, y in curves.items()],
-                y_range=(0, 90),
+                y_range=(0, 100),
             )
             for source, curves in (("the paper's table", self.published), ("albench", ours))
         ]
@@ -85,6 +84,7 @@ class LapgodYale(_Faces):
     """LapGOD paper, Table 1 and Figure 2: Yale faces."""
 
     dataset, per_person, budgets = "yale", 10, range(20, 81, 10)
+    published_means = (42.3, 44.7, 47.5, 43.7, 36.3)
     published: ClassVar = {
         "SVM-active + Reg": (64.4, 54.7, 46.1, 38.2, 35.2, 30.2, 27.6),
         _WITH_SVM: (64.2, 57.0, 47.2, 43.4, 37.2, 33.9, 29.9),
@@ -98,6 +98,7 @@ class LapgodORL(_Faces):
     """LapGOD paper, Table 2 and Figure 3: ORL (AT&T) faces."""
 
     dataset, per_person, budgets = "orl", 8, range(40, 121, 10)
+    published_means = (41.0, 37.5, 47.9, 36.2, 28.4)
     published: ClassVar = {
         "SVM-active + Reg": (54.9, 50.1, 45.6, 42.5, 39.3, 37.2, 35.5, 32.9, 31.1),
         _WITH_SVM: (52.6, 47.2, 41.7, 38.0, 35.2, 33.4, 31.7, 29.8, 28.1),
