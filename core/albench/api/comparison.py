@@ -141,7 +141,12 @@ def _carry_out(planned: Plan, how: Execution, folder: Path | None) -> None:
             listener.progress("Comparing", next(done), len(todo))
 
         listener.progress("Comparing", next(done), len(todo))
-        execute(todo, how, finished)
+        try:
+            execute(todo, how, finished)
+        except KeyboardInterrupt:
+            if store:
+                note(f"Stopped. Finished cells are kept in {folder}; repeat the command to go on.")
+            raise
         add_pick_maps(run, planned.work)
         if store:
             store.finish(number, run)

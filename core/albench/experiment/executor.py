@@ -1,9 +1,11 @@
 """Sharing a study's cells among lanes, local or on a cluster."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
 from itertools import groupby
 from threading import Condition, Thread
 from time import monotonic
@@ -19,6 +21,7 @@ from albench.experiment.records import Cell, Outcome
 from albench.experiment.study import Work
 from albench.numerics.memory import available_memory
 from albench.preparation.limits import working_memory
+from albench.registry.adapters import FunctionSelector
 
 WORTH_A_WORKER = 3.0
 """Seconds of remaining work that repay the start of another process."""
@@ -55,8 +58,10 @@ def execute(work: list[Work], how: Execution, finished: Callable[[Cell], None]) 
 
 def _lanes(work: list[Work], how: Execution) -> AbstractContextManager[list[Lane]]:
     sample = [each for each in work if each.job.draw == work[0].job.draw]
-    foreign = any(map(_is_foreign, sample))
-    apart = how.timeout is not None or (foreign and (how.isolate or (how.jobs or 1) > 1))
+    for name in (foreign := _foreign_modules(sample)) & sys.modules.keys():
+        if not PathFinder.find_spec(name.partition(".")[0]):  # a worker could not import it
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+    apart = how.timeout is not None or (bool(foreign) and (how.isolate or (how.jobs or 1) > 1))
     try:
         cloudpickle.dumps([each.job for each in sample])
     except Exception as error:
@@ -73,12 +78,19 @@ def _lanes(work: list[Work], how: Execution) -> AbstractContextManager[list[Lane
     return nullcontext(lanes if apart else [InlineLane(), *lanes[1:]])
 
 
-def _is_foreign(work: Work) -> bool:
-    job = work.job
-    plugins = (job.selector, job.evaluator, job.query_model, job.setup.protocol)
-    return not all(
-        is_own_module(type(plugin).__module__) for plugin in plugins if plugin is not None
+def _foreign_modules(work: list[Work]) -> set[str]:
+    """Where the plugins' code lives, if not in albench."""
+    plugins = (
+        plugin.function if isinstance(plugin, FunctionSelector) else plugin
+        for job in (each.job for each in work)
+        for plugin in (job.selector, job.evaluator, job.query_model, job.setup.protocol)
     )
+    names = {
+        getattr(plugin, "__module__", None) or "__main__"
+        for plugin in plugins
+        if plugin is not None
+    }
+    return {name for name in names if not is_own_module(name)}
 
 
 def _affordable_jobs(work: list[Work]) -> int:

@@ -79,7 +79,7 @@ def numbers(text: Any, mark: str | None, chosen: str | None = None) -> Array:
 
 
 def _bare(text: Any) -> Any:
-    """Without a currency or a unit that all cells share, and with the minus sign in front."""
+    """Without a currency or a unit that the cells share, and with the minus sign in front."""
     if text.str.fullmatch(r"-?[\d.,]*").all():
         return text
     text = text.str.replace(r"^\((.+)\)$", r"-\1", regex=True)
@@ -87,7 +87,8 @@ def _bare(text: Any) -> Any:
     text = text.str.replace(r"^(-?)[$€£¥] ?", r"\1", regex=True)
     with_unit = text[text.str.fullmatch(rf"[+-]?[\d.,' ]*\d ?{_UNIT}")]
     units = with_unit.str.replace(r"^[+-]?[\d.,' ]*", "", regex=True).unique()
-    return text.str.removesuffix(units[0]).str.rstrip() if len(units) == 1 else text
+    is_shared = len(units) == 1 and len(with_unit) > 0.8 * text.str.contains(r"\d").sum()
+    return text.str.removesuffix(units[0]).str.rstrip() if is_shared else text
 
 
 def _own_mark(text: Any) -> str | None:

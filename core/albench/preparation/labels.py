@@ -51,6 +51,8 @@ def encode(column: Any, task: Task | None = None, decimal: str | None = None) ->
     else:
         keys = cells.folded(spelled)
         values = cells.numbers(keys, decimal or "point")
+        for mark in ("point", "comma"):  # batches may come back from another spreadsheet
+            values = np.where(np.isnan(values), cells.numbers(keys, None, mark), values)
         missing = cells.gaps(keys)
         words, keys = np.isnan(values) & ~missing, keys.where(keys != "")
     if np.isinf(values).any() and not words.any():
@@ -69,7 +71,8 @@ def encode(column: Any, task: Task | None = None, decimal: str | None = None) ->
             )
         targets = np.append(values, np.nan)[codes]
         return Labels(~np.isnan(targets), targets, task, [])
-    # 1, 1.0 and 01 are one class; so numbers are also sorted as numbers.
+    # 1, 1.0 and 01 are one class, and numbers sort as numbers. But 1a is not 1.
+    values = pd.to_numeric(keys, errors="coerce").to_numpy(float)
     numeric = (np.isnan(values) == keys.isna()).all() and np.abs(np.nan_to_num(values)).max(
         initial=0
     ) < 2**53

@@ -71,8 +71,7 @@ class MaxHerding(Pairwise):
 class UHerding(MaxHerding):
     """Herding in which uncertain rows count more, under a kernel that narrows as labels come.
 
-    Bae, Oliveira and Sutherland, "Uncertainty Herding: One Active Learning Method for All Label
-    Budgets", 2025. Without labels it is ``maxherding``.
+    Bae et al., 2025. Without labels it is ``maxherding``.
     """
 
     regression = False

@@ -181,6 +181,8 @@ def test_all_that_is_learnt_is_learnt_from_the_pool():
         ([True, False, None], ["False", "True"], 2),
         (pd.array([1, None, 0], "Int64"), ["0", "1"], 2),
         (np.repeat(np.arange(1, 41), 10), list(map(str, range(1, 41))), 400),
+        (["1", "1a", "2a"], ["1", "1a", "2a"], 3),
+        (["1.5", "2,5"], [], 2),
         ([0.5, 1.5, None], [], 2),
         (["1.5", "NA", "2"], [], 2),
         ([120_000, 95_000, 310_000], [], 3),
