@@ -26,7 +26,7 @@ CASES = {  # selector: approximation, pool rows, repeats
     "typiclust": ("4,000 rows or more", 12_000, 10),
     "lapgod": ("approximate neighbours", 12_000, 20),
     "kernel-lapgod": ("rank-256 kernel", 4000, 20),
-    "maed": ("rank-256 kernel", 4000, 10),
+    "maed": ("4,000 rows", 5000, 6),
     "ted": ("half of the rows", 12_000, 20),
     "badge": ("half of the rows", 12_000, 20),
     "coreset": ("half of the rows", 12_000, 20),

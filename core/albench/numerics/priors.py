@@ -40,9 +40,9 @@ def divide(X: Array, root: Array) -> Array:
     return np.asarray(linalg.blas.dtrsm(1.0, root, X.T, trans_a=True).T)
 
 
-def suits_dense(rows: int, largest_variance: float) -> bool:
+def suits_dense(rows: int, largest_variance: float, exact: bool = False) -> bool:
     """Whether a full-rank prior is better held whole than as a factor."""
-    return rows <= EXACT_RANK and largest_variance <= WELL_SCALED
+    return (exact or rows <= EXACT_RANK) and largest_variance <= WELL_SCALED
 
 
 def kernel_prior(K: Array, graph: Matrix | None, alpha: float, beta: float) -> Array:

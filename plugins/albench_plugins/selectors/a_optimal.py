@@ -45,3 +45,5 @@ class MAED(KernelDesign, TED):
 
     Cai and He, "Manifold Adaptive Experimental Design for Text Categorization", 2012.
     """
+
+    low_rank = False  # a sum of variances needs the kernel's fine detail

@@ -8,7 +8,7 @@ import numpy as np
 
 from albench import Array, Count, Matrix, NonNegative, Pool, Positive, Rows, track
 from albench import numerics as nx
-from albench_plugins.selectors.sampling import Sampling
+from albench_plugins.selectors.sampling import PAIRWISE_ROWS, Sampling
 
 
 @dataclass(kw_only=True)
@@ -85,18 +85,27 @@ class KernelDesign(LaplacianDesign):
     degree: Count = 3
 
     relative_beta = 0.1
+    low_rank: ClassVar[bool] = True
+    """Whether a large pool gets a low-rank kernel, or the whole kernel of a small sample."""
+
+    def limit(self, labels: int) -> int:
+        return super().limit(labels) if self.low_rank or self.kernel == "linear" else PAIRWISE_ROWS
 
     def prior(self, pool: Pool) -> nx.Posterior:
         X = pool.X
         kernel = nx.Kernel(self.kernel, self.gamma, self.degree).fitted(X)
         alpha, beta = self.alpha_for(pool), self.beta_for(np.ones(1))
-        if self.kernel != "rbf" or not nx.suits_dense(X.shape[0], 1 / beta):
-            key = ("kernel features", kernel, self.exact)
-            features = pool.cached(key, lambda: nx.kernel_features(X, kernel, pool.rng, self.exact))
+        whole = self.exact or not (self.low_rank or self.kernel == "linear")
+        if self.kernel != "rbf" or not nx.suits_dense(X.shape[0], 1 / beta, whole):
+            key = ("kernel features", kernel, whole)
+            features = pool.cached(key, lambda: nx.kernel_features(X, kernel, pool.rng, whole))
             return self.factor_prior(pool, features)
+        nx.require_memory(
+            32 * X.shape[0] ** 2, "The exact kernel of this pool", "Leave exact=false."
+        )
         return nx.DensePosterior(
             pool.cached(
-                ("kernel prior", kernel, alpha, beta, self.neighbors),
+                ("kernel prior", kernel, alpha, beta, self.neighbors, self.exact),
                 lambda: nx.kernel_prior(kernel(X, X), self.graph(pool), alpha, beta),
             )
         )

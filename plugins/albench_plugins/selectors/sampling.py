@@ -11,7 +11,7 @@ STREAMING_ROWS = 100_000
 """The limit for methods that pass over all rows for each pick."""
 PAIRWISE_ROWS = 4000
 """The limit for methods that compare every row with every other."""
-PICKS_PER_SAMPLE = 400
+PICKS_PER_SAMPLE = 100
 
 
 def announce() -> None:
