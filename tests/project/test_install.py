@@ -27,7 +27,7 @@ def test_from_the_wheel_to_a_plugin_in_compare():
     pip, albench, tests = (
         Path("clean/bin", name).resolve() for name in ("pip", "albench", "pytest")
     )
-    shell(pip, "install", "--no-compile", wheel)
+    shell(pip, "install", wheel)
     shell(albench, "new-plugin", "my-idea")
     assert "exists already" in shell(albench, "new-plugin", "my-idea", expect=2).stderr
     shell(pip, "install", "./my-idea[test]")
