@@ -30,10 +30,12 @@ class ProbCover(Pairwise):
         else:
             # A ball is pure until it reaches the nearest row of another cluster.
             cluster = nx.kmeans(X, self.clusters, pool.rng)[0]
-            foreign = squares.min(axis=1, where=cluster[:, None] != cluster, initial=np.inf)
+            foreign = np.full(len(rows), np.inf)
+            for own in np.unique(cluster)[:, None] == cluster:
+                np.minimum(foreign, squares[own].min(axis=0), out=foreign, where=~own)
             first_too_many = int((1 - self.purity + nx.TOLERANCE) * len(rows))
             self._reach = np.sort(foreign)[first_too_many] * (1 - nx.TOLERANCE)
-        self._balls = squares <= self._reach
+        self._balls = np.packbits(squares <= self._reach, axis=1)
 
     def picks(self, pool: Pool, rows: Rows, chosen: Rows, free: Rows) -> Iterator[int]:
         X = pool.X[rows]
@@ -41,9 +43,11 @@ class ProbCover(Pairwise):
         for block in nx.blocks(len(chosen), len(rows)):
             uncovered &= nx.squared_distances(pool.X[chosen[block]], X).min(axis=0) > self._reach
 
+        bits = np.packbits(uncovered)
+
         def gain(some: Rows) -> Array:
-            return np.asarray(np.count_nonzero(self._balls[some] & uncovered, axis=1))
+            return np.asarray(np.bitwise_count(self._balls[some] & bits).sum(axis=1))
 
         for row in nx.lazy_greedy(gain, free, np.arange(len(rows))):
             yield row
-            uncovered &= ~self._balls[row]
+            bits &= ~self._balls[row]
