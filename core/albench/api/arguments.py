@@ -4,8 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from albench.contracts.types import Count, Positive, Scale, Task
-from albench.errors import InputError
+from albench.contracts.types import Count, Positive, Scale
 from albench.registry.parameters import Parameter
 
 _Natural = Annotated[int, Meta(ge=0)]
@@ -17,19 +16,13 @@ _TYPES = {
     "seed": _Natural,
     "scale": Scale,
     "metric": str | None,
-    "task": Task | None,
     "jobs": Annotated[int, Meta(ge=1, le=1024)] | None,
     "timeout": Positive | None,
 }
 
 
 def checked(name: str, value: object) -> Any:
-    parameter = Parameter(name, _TYPES[name], None)
-    try:
-        return parameter.check(value)
-    except ValueError:
-        expects = parameter.expects.removesuffix(" or none")
-        raise InputError(f"{name} must be {expects}, not '{value}'.") from None
+    return Parameter(name, _TYPES[name], None).accept(value)
 
 
 def as_list(given: Any) -> list[Any]:

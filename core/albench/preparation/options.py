@@ -51,11 +51,7 @@ class ReadOptions:
                     map(str, value if isinstance(value, list | tuple) else [value])
                 )
             else:
-                try:
-                    values[name] = known[name].check(str(value))
-                except ValueError:
-                    expects = known[name].expects.removesuffix(" or none")
-                    raise InputError(f"{name} must be {expects}, not '{value}'.") from None
+                values[name] = known[name].accept(str(value))
         return cls(**{name: value for name, value in values.items() if value is not None})
 
     def settings(self) -> dict[str, str]:

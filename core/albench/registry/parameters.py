@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import inspect as types
 
 from albench.contracts.evaluator import Evaluator
+from albench.errors import InputError
 from albench.registry.specs import literal
 
 REQUIRED = inspect.Parameter.empty
@@ -57,6 +58,14 @@ class Parameter:
         if isinstance(converted, float) and math.isinf(converted) and self._is_bounded:
             raise ValueError(value)
         return converted
+
+    def accept(self, value: Any) -> Any:
+        """As ``check``, for an option of the user's: a refusal says what is allowed."""
+        try:
+            return self.check(value)
+        except ValueError:
+            expects = self.expects.removesuffix(" or none")
+            raise InputError(f"{self.name} must be {expects}, not '{value}'.") from None
 
     @property
     def _is_bounded(self) -> bool:
