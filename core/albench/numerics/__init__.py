@@ -15,11 +15,12 @@ from albench.numerics.factors import dense_features, principal_axes
 from albench.numerics.graphs import laplacian, neighbor_graph, pool_graph
 from albench.numerics.greedy import lazy_greedy
 from albench.numerics.kernels import Kernel, kernel_features, nystroem
-from albench.numerics.memory import blocks, require_memory
+from albench.numerics.memory import blocks, require_memory, require_tables
 from albench.numerics.minimax import PosteriorVariance, SandwichVariance, minimax_row
 from albench.numerics.neighbors import nearest_neighbors
 from albench.numerics.posterior import DensePosterior, FactorPosterior, Posterior
 from albench.numerics.priors import kernel_prior, linear_prior, penalty_root, suits_dense
+from albench.numerics.search import nearest_rows
 from albench.numerics.ties import TOLERANCE, best_row, best_rows
 
 __all__ = [
@@ -46,12 +47,14 @@ __all__ = [
     "linear_prior",
     "minimax_row",
     "nearest_neighbors",
+    "nearest_rows",
     "neighbor_graph",
     "nystroem",
     "penalty_root",
     "pool_graph",
     "principal_axes",
     "require_memory",
+    "require_tables",
     "squared_distances",
     "squared_norms",
     "suits_dense",

@@ -9,8 +9,13 @@ from albench.contracts.types import Array, Matrix, Rows
 from albench.numerics.distances import inner, squared_norms, total_variance
 
 
-def kmeans(X: Matrix, k: int, rng: np.random.Generator, rough: bool = False) -> tuple[Rows, Array]:
-    """Each row's cluster, and the centres. Rows that are copies may leave clusters empty."""
+def kmeans(
+    X: Matrix, k: int, rng: np.random.Generator, rough: bool = False, steps: int = 300
+) -> tuple[Rows, Array]:
+    """Each row's cluster, and the centres. Rows that are copies may leave clusters empty.
+
+    It takes at most so many ``steps``; if ``rough``, five from random rows.
+    """
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
@@ -20,7 +25,7 @@ def kmeans(X: Matrix, k: int, rng: np.random.Generator, rough: bool = False) -> 
     X = ((X - mean) / unit).astype(np.float32)
     start = X[rng.choice(X.shape[0], k, replace=False) if rough else _spread_out(X, k, rng)]
     start = start.toarray() if sparse.issparse(start) else start
-    model = KMeans(k, init=start, n_init=1, max_iter=5 if rough else 300)
+    model = KMeans(k, init=start, n_init=1, max_iter=5 if rough else steps)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         model.fit(X)

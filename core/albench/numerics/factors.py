@@ -6,13 +6,12 @@ from scipy import linalg, sparse
 from albench.contracts.types import Array, Matrix
 from albench.feedback import note
 from albench.numerics.distances import inner
-from albench.numerics.memory import require_memory
+from albench.numerics.memory import require_tables
 
 EXACT_RANK = 3000
 """Matrices with more rows and more columns than this are approximated."""
 LOW_RANK = 256
 """The number of columns that an approximation keeps."""
-DROP_EXACT = "Leave exact=false, or use fewer rows."
 
 
 def dense_features(X: Matrix, rng: np.random.Generator, exact: bool = False) -> Array:
@@ -21,7 +20,7 @@ def dense_features(X: Matrix, rng: np.random.Generator, exact: bool = False) -> 
     if min(n, d) > EXACT_RANK and not exact:
         note(f"uses the {LOW_RANK} leading components of {d:,} features (exact=true uses all)")
         return np.asarray(X @ principal_axes(X, LOW_RANK, rng))
-    require_memory(24 * n * min(n, d), f"A dense factor of {n:,} rows", DROP_EXACT)
+    require_tables(n, min(n, d))
     if d <= n:
         return np.asarray(X.toarray() if sparse.issparse(X) else X)
     if sparse.issparse(X):
@@ -47,5 +46,6 @@ def principal_axes(X: Matrix, count: int, rng: np.random.Generator) -> Array:
     from sklearn.utils.extmath import randomized_svd
 
     sample = X[rng.permutation(X.shape[0])[:20_000]]
+    sample = (sample / (abs(sample).max() or 1)).astype(np.float32)  # twice as fast
     axes = randomized_svd(sample, count, n_iter=3, random_state=rng.integers(2**32))[2]
-    return np.ascontiguousarray(axes.T)
+    return np.ascontiguousarray(axes.T, float)

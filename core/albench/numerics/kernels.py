@@ -9,8 +9,8 @@ from scipy import linalg
 from albench.contracts.types import Array, Matrix
 from albench.feedback import note, track
 from albench.numerics.distances import inner, squared_distances, total_variance
-from albench.numerics.factors import DROP_EXACT, EXACT_RANK, LOW_RANK, dense_features, gram_factor
-from albench.numerics.memory import blocks, require_memory
+from albench.numerics.factors import EXACT_RANK, LOW_RANK, dense_features, gram_factor
+from albench.numerics.memory import blocks, require_memory, require_tables
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def kernel_features(
     if kernel.name == "linear":
         return dense_features(X, rng, exact)
     if exact or n <= EXACT_RANK:
-        require_memory(32 * n**2, f"The exact kernel of {n:,} rows", DROP_EXACT)
+        require_tables(n, n)
         return gram_factor(kernel(X, X))[0]
     note(f"uses a rank-{LOW_RANK} kernel above {EXACT_RANK:,} rows (exact=true uses it whole)")
     require_memory(16 * n * LOW_RANK, f"The low-rank kernel of {n:,} rows", "Use fewer rows.")

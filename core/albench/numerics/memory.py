@@ -32,3 +32,9 @@ def require_memory(size: float, what: str, way_out: str) -> None:
             f"{what} needs about {size / 1e9:,.1f} GB of memory, "
             f"and {free / 1e9:,.1f} GB are free. {way_out}"
         )
+
+
+def require_tables(rows: int, columns: int) -> None:
+    """``require_memory`` for an exact method, which holds a few dense tables of this shape."""
+    what = f"Working on a table of {rows:,} x {columns:,}"
+    require_memory(3 * 8 * rows * columns, what, "Leave exact=false, or use fewer rows.")

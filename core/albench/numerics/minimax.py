@@ -8,6 +8,8 @@ from albench.numerics.posterior import Posterior
 from albench.numerics.ties import TOLERANCE, best_row
 
 _AT_ONCE = 10
+_HELD = 32
+"""So many rows of G serve as witnesses for several picks, before others overtake them."""
 
 
 class PosteriorVariance:
@@ -17,11 +19,14 @@ class PosteriorVariance:
         self.posterior = posterior
         self.now = posterior.variance
 
-    def after(self, rows: Rows, candidates: Rows) -> Array:
-        """The variance of each row once each candidate is added; shape (rows, candidates)."""
+    def after(self, rows: Rows, candidates: Rows | None = None) -> Array:
+        """The variance of each row once each candidate is added; shape (rows, candidates).
+
+        By default every row is a candidate.
+        """
         G = self.posterior.block(rows, candidates)
         G *= G
-        G /= 1 + self.now[candidates]
+        G *= 1 / (1 + _of(self.now, candidates))
         return np.subtract(self.now[rows, None], G, out=G)
 
     def able_to_exceed(self, level: float) -> Rows:
@@ -36,11 +41,11 @@ class SandwichVariance(PosteriorVariance):
         self._B = np.ascontiguousarray(posterior.block(np.array(posterior.observed, np.intp)).T)
         self.now = squared_norms(self._B)
 
-    def after(self, rows: Rows, candidates: Rows) -> Array:
-        t = self.posterior.block(rows, candidates) / (1 + self.posterior.variance[candidates])
-        overlap = self._B[rows] @ self._B[candidates].T
+    def after(self, rows: Rows, candidates: Rows | None = None) -> Array:
+        t = self.posterior.block(rows, candidates) / (1 + _of(self.posterior.variance, candidates))
+        overlap = self._B[rows] @ _of(self._B, candidates).T
         return np.asarray(
-            self.now[rows, None] - 2 * t * overlap + t * t * (self.now[candidates] + 1)
+            self.now[rows, None] - 2 * t * overlap + t * t * (_of(self.now, candidates) + 1)
         )
 
     def able_to_exceed(self, level: float) -> Rows:
@@ -56,8 +61,10 @@ def minimax_row(variance: PosteriorVariance, candidates: Rows, priority: Rows) -
     lowers the sum of variances most.
     """
     largest = variance.now.max()
-    witnesses = np.argpartition(variance.now, max(-len(variance.now), -_AT_ONCE))[-_AT_ONCE:]
-    bound = variance.after(witnesses, candidates).max(axis=0)
+    witnesses = _largest(variance.now, _AT_ONCE)
+    if not variance.posterior.holds(witnesses):
+        variance.posterior.hold(_largest(variance.now, _HELD))
+    bound = variance.after(witnesses).max(axis=0)[candidates]
     while True:
         lowest = bound.min()
         slack = TOLERANCE * max(largest, lowest)
@@ -65,9 +72,11 @@ def minimax_row(variance: PosteriorVariance, candidates: Rows, priority: Rows) -
         row = int(tied[0])
         if len(tied) > 1:
             row = best_row(tied, variance.posterior.reduction(tied), priority)
-        # The next best are examined along with it: they bring witnesses and a tighter ceiling.
-        next_best = np.argpartition(bound, min(_AT_ONCE, len(bound) - 1))[:_AT_ONCE]
         rivals = variance.able_to_exceed(lowest + slack)
+        if len(rivals) <= _AT_ONCE:  # all of them are witnesses already
+            return row
+        # The next best are examined along with it: they bring witnesses and a tighter ceiling.
+        next_best = _largest(-bound, _AT_ONCE)
         left = variance.after(rivals, np.append(row, candidates[next_best]))
         maxima = left.max(axis=0, initial=lowest + slack)
         if maxima[0] <= lowest + slack:
@@ -79,3 +88,11 @@ def minimax_row(variance: PosteriorVariance, candidates: Rows, priority: Rows) -
         witnesses, hopeful = np.append(witnesses, new), bound <= maxima.min() + slack
         candidates = candidates[hopeful]
         bound = np.maximum(bound[hopeful], variance.after(new, candidates).max(axis=0))
+
+
+def _largest(values: Array, count: int) -> Rows:
+    return values.argpartition(-min(count, len(values)))[-count:]
+
+
+def _of(values: Array, rows: Rows | None) -> Array:
+    return values if rows is None else values[rows]

@@ -1,4 +1,4 @@
-"""Nearest neighbours by blocks of matrix products: exact, or within k-means cells."""
+"""Nearest neighbours within one matrix: exact, or within k-means cells."""
 
 import numpy as np
 from scipy import sparse
@@ -6,10 +6,9 @@ from scipy import sparse
 from albench.contracts.types import Array, Matrix, Rows
 from albench.feedback import note, track
 from albench.numerics.clusters import kmeans
-from albench.numerics.distances import duplicate_groups, inner, squared_norms
+from albench.numerics.distances import duplicate_groups
 from albench.numerics.factors import principal_axes
-from albench.numerics.memory import blocks
-from albench.numerics.ties import TOLERANCE
+from albench.numerics.search import nearest_rows
 
 EXACT_ROWS = 10_000
 """Above this many rows, a row is compared only with the rows around its cell."""
@@ -37,9 +36,12 @@ def nearest_neighbors(X: Matrix, k: int, priority: Rows, exact: bool = False) ->
     mean = None if sparse.issparse(X) else X.mean(axis=0)  # far from 0, distances would cancel
     place = np.full(n, -1)
     for queries, others in track(searches, "Finding neighbours"):
-        Q, R = (X[rows] if mean is None else X[rows] - mean for rows in (queries, others))
+        Q, R = X[queries], X[others]
+        if mean is not None:
+            Q -= mean
+            R -= mean
         place[others] = np.arange(len(others))
-        nearest, squares[queries] = _search(Q, R, k, place[queries])
+        nearest, squares[queries] = nearest_rows(Q, R, k, place[queries])
         place[others] = -1
         found[queries] = others[nearest]
     return found, np.sqrt(squares)
@@ -54,47 +56,6 @@ def _first_copies(X: Matrix, limit: int, priority: Rows) -> Rows:
     return order[np.sort(by_group[copies_before < limit])]
 
 
-def _search(Q: Matrix, R: Matrix, k: int, itself: Rows | None = None) -> tuple[Rows, Array]:
-    """The k nearest rows of R to each row of Q; the earliest in a tie. ``itself`` is left out."""
-    m, halves, norms = R.shape[0], squared_norms(R) / 2, squared_norms(Q)
-    found, squares = np.empty((len(norms), k), np.intp), np.empty((len(norms), k))
-    for block in track(blocks(len(norms), 4 * m), "Comparing rows"):
-        closeness = inner(Q[block], R)
-        closeness -= halves  # = (|q|² - distance²) / 2
-        if itself is not None:
-            present = np.flatnonzero(itself[block] >= 0)
-            closeness[present, itself[block][present]] = -np.inf
-        rows, columns = _contenders(closeness, k, norms[block])
-        values = np.maximum(norms[block][rows] - 2 * closeness[rows, columns], 0)
-        firsts = np.searchsorted(rows, np.arange(len(closeness)))[:, None] + np.arange(k)
-        order = np.lexsort((values, rows))
-        kth = values[order[firsts[:, -1]]]
-        tied = np.abs(values - kth[rows]) <= _slack(kth, norms[block])[rows]
-        if tied.sum() > len(kth):
-            order = np.lexsort((np.where(tied, kth[rows], values), rows))  # a stable sort
-        found[block], squares[block] = columns[order[firsts]], values[order[firsts]]
-    return found, squares
-
-
-def _contenders(closeness: Array, k: int, norms: Array) -> tuple[Rows, Rows]:
-    """The few entries of each row that may be among its k largest, without sorting the rest.
-
-    The k-th largest of some groups' maxima is at most the k-th largest entry.
-    """
-    (n, m), width = closeness.shape, max(128, 4 * k)
-    maxima = closeness
-    if m >= 2 * width:
-        maxima = closeness[:, : m - m % width].reshape(n, -1, width).max(axis=1)
-    floor = np.partition(maxima, -k, axis=1)[:, -k]
-    floor -= _slack(np.abs(norms - 2 * floor), norms)
-    rows, columns = np.divmod(np.flatnonzero(closeness >= floor[:, None]), m)
-    return rows, columns
-
-
-def _slack(squares: Array, norms: Array) -> Array:
-    return np.asarray(TOLERANCE * squares + 1e-13 * norms)
-
-
 def _cells(X: Matrix, eligible: Rows, k: int) -> list[tuple[Rows, Rows]]:
     """For each cell: the rows nearest to it, and the rows that have it among their nearest."""
     rng = np.random.default_rng(eligible[:4])  # the priorities are seeded already
@@ -102,7 +63,7 @@ def _cells(X: Matrix, eligible: Rows, k: int) -> list[tuple[Rows, Rows]]:
         X = X @ principal_axes(X, _ROUTING_FEATURES, rng)
     count = len(eligible) // _CELL_ROWS
     centres = kmeans(X[eligible[: 32 * count]], count, rng, rough=True)[1]
-    cells = _search(X, centres, min(count, _CELLS_PER_ROW))[0]
+    cells = nearest_rows(X, centres, min(count, _CELLS_PER_ROW))[0]
     homes = _members(np.arange(len(cells)), cells[:, :1], count)
     guests = _members(eligible, cells[eligible], count)
     return [

@@ -16,6 +16,7 @@ from albench.numerics.priors import divide
 
 _DROP = 1e-4
 """Running differences are computed anew once they have fallen to this share of their start."""
+_NOTHING_HELD: tuple[dict[int, int], Array] = {}, np.empty((0, 0))
 
 
 class Posterior(ABC):
@@ -28,10 +29,27 @@ class Posterior(ABC):
         self._weights = np.ones(len(variance))
         self._energy: Array | None = None
         self._energy_start = 0.0
+        self._held = _NOTHING_HELD
 
-    @abstractmethod
     def block(self, rows: Rows, columns: Rows | None = None) -> Array:
         """``G[rows][:, columns]``; all columns by default."""
+        if columns is not None and len(columns) < len(rows):
+            return self.block(columns, rows).T
+        places, table = self._held
+        if self.holds(rows):
+            return _columns(table.take([places[row] for row in rows.tolist()], axis=0), columns)
+        return self._block(rows, columns)
+
+    def hold(self, rows: Rows) -> None:
+        """Keep a few rows of G at hand and up to date, in place of those held so far."""
+        self._held = (
+            dict(zip(rows.tolist(), range(len(rows)), strict=True)),
+            self._block(rows, None),
+        )
+
+    def holds(self, rows: Rows) -> bool:
+        places = self._held[0]
+        return 0 < len(rows) <= len(places) and places.keys() >= set(rows.tolist())
 
     def weigh(self, weights: Array) -> None:
         """Set how much each row's variance counts in ``reduction``."""
@@ -53,6 +71,9 @@ class Posterior(ABC):
             self._energy += step * (step * pull[row] - 2 * pull)
         self.variance = np.maximum(self.variance - g * step, 0)
         self.observed.append(row)
+        places, table = self._held
+        if places:
+            linalg.blas.dger(-1.0, g, step[list(places)], a=table.T, overwrite_a=True)
         self._downdate(row, g)
 
     def observe_all(self, rows: Rows) -> None:
@@ -60,7 +81,11 @@ class Posterior(ABC):
         if len(new := rows[~np.isin(rows, self.observed)]):
             self._downdate_many(new)
             self.observed += new.tolist()
-            self._energy = None
+            self._energy, self._held = None, _NOTHING_HELD
+
+    @abstractmethod
+    def _block(self, rows: Rows, columns: Rows | None) -> Array:
+        """``block``, as a new C-ordered array."""
 
     @abstractmethod
     def _fresh_energy(self) -> Array:
@@ -87,6 +112,7 @@ class FactorPosterior(Posterior):
     With ``targets``, rows in F's coordinates, ``reduction`` sums their variances instead.
     """
 
+    _room: Array
     _U: Array
     _V: Array
 
@@ -95,9 +121,7 @@ class FactorPosterior(Posterior):
         self._targets = targets
         self._restart(F)
 
-    def block(self, rows: Rows, columns: Rows | None = None) -> Array:
-        if columns is not None and len(columns) < len(rows):
-            return self.block(columns, rows).T
+    def _block(self, rows: Rows, columns: Rows | None) -> Array:
         left = self._back(self._forth(self._F[rows]))
         if columns is not None and 6 * len(columns) < len(self._F):  # else copying costs more
             return np.asarray(left @ self._F[columns].T)
@@ -126,11 +150,12 @@ class FactorPosterior(Posterior):
     def _downdate(self, row: int, g: Array) -> None:
         f = self._forth(self._F[row])
         s = np.sqrt(1 + f @ f)
-        self._U = np.vstack([self._U, self._back(f)])
-        self._V = np.vstack([self._V, f / (s * (s + 1))])
+        used = len(self._U) + 1
+        self._room[:, used - 1] = self._back(f), f / (s * (s + 1))
+        self._U, self._V = self._room[:, :used]
         # Beside a huge variance, even one subtraction would swamp the small ones.
         lossy = self._start > 1e8 or self.variance.max() < _DROP * self._start
-        if lossy or len(self._U) >= max(32, len(f)):
+        if lossy or used == self._room.shape[1]:
             self._fold()
 
     def _downdate_many(self, rows: Rows) -> None:
@@ -150,9 +175,11 @@ class FactorPosterior(Posterior):
             self._restart(F)
 
     def _restart(self, F: Array) -> None:
-        self._F, self.variance, self._energy = F, squared_norms(F), None
+        self._F, self.variance = F, squared_norms(F)
+        self._energy, self._held = None, _NOTHING_HELD
         self._start = self.variance.max()
-        self._U = self._V = np.empty((0, F.shape[1]))
+        self._room = np.empty((2, np.clip(F.shape[1], 32, 1024), F.shape[1]))
+        self._U, self._V = self._room[:, :0]
 
 
 class DensePosterior(Posterior):
@@ -167,9 +194,7 @@ class DensePosterior(Posterior):
         self._prior = prior
         self._room = self._C = np.empty((0, len(prior)))
 
-    def block(self, rows: Rows, columns: Rows | None = None) -> Array:
-        if columns is not None and len(columns) < len(rows):
-            return self.block(columns, rows).T
+    def _block(self, rows: Rows, columns: Rows | None) -> Array:
         return _columns(self._prior[rows] - self._C[:, rows].T @ self._C, columns)
 
     def _fresh_energy(self) -> Array:

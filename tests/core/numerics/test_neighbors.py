@@ -35,6 +35,17 @@ def test_the_graph_does_not_depend_on_blocks_or_offsets(n, monkeypatch):
     )
 
 
+@given(st.integers(0, 999), st.sampled_from([1e-100, 1, 1e100]), st.sampled_from([0, 1e3, 1e30]))
+def test_single_precision_loses_no_neighbour(seed, unit, outlier):
+    rng = np.random.default_rng(seed)
+    Q, directions = rng.normal(size=(40, 6)), nx.unit_rows(rng.normal(size=(280, 6)))
+    # Seven rows lie around each query, at distances that single precision cannot tell apart.
+    R = np.repeat(Q, 7, axis=0) + 0.1 * directions * (1 + 1e-7 * rng.permutation(280)[:, None])
+    R = np.vstack([R, np.full(6, outlier)])
+    found, _ = nx.nearest_rows(unit * Q, unit * R, 3)
+    assert np.array_equal(found, np.argsort(cdist(Q, R))[:, :3])
+
+
 @pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array])
 def test_approximate_neighbours_are_mostly_the_true_ones(convert, monkeypatch, caplog):
     monkeypatch.setattr(neighbors, "EXACT_ROWS", 100)

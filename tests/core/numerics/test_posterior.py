@@ -25,6 +25,8 @@ def test_both_forms_follow_the_formula_and_no_variance_rises(seed, rank, up_fron
     for row in order[up_front:150]:
         before = posterior.variance.copy()
         posterior.reduction(order)
+        if row % 16 == 0:
+            posterior.hold(np.arange(6))
         posterior.observe(row)
         assert (posterior.variance <= before * (1 + 1e-9)).all()
     G, rows = conditioned(F @ F.T, order[:150]), np.arange(160)
