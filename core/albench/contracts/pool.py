@@ -60,6 +60,10 @@ class Pool:
         """Whether there are labels enough for a model: two classes, or two targets."""
         return len(self.classes if self.task == "classification" else self.labels) >= 2
 
+    def by_priority(self, rows: Rows | None = None) -> Rows:
+        """These rows, or all, shuffled by ``priority``: an order that ignores the file's."""
+        return np.argsort(self.priority) if rows is None else rows[np.argsort(self.priority[rows])]
+
     def cached(self, key: Hashable, build: Callable[[], T]) -> T:
         """Call ``build()`` once for all rounds and selectors that ask for ``key``.
 

@@ -3,8 +3,6 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-import numpy as np
-
 from albench.contracts.pool import Pool
 from albench.contracts.types import Rows
 
@@ -32,4 +30,4 @@ class Selector(ABC):
 
     def start(self, pool: Pool, n: int) -> Rows:
         """Choose without labels. By default, take the rows that ``random`` takes."""
-        return pool.candidates[np.argsort(pool.priority[pool.candidates])[:n]]
+        return pool.by_priority(pool.candidates)[:n]

@@ -49,7 +49,7 @@ class Chooser:
         picks, copies = left[:0], left[~is_new]
         if is_new.any():
             picks = self._ask(replace(pool, candidates=left[is_new]), min(n, int(is_new.sum())))
-        return np.concatenate([picks, copies[np.argsort(pool.priority[copies])]])[:n]
+        return np.concatenate([picks, pool.by_priority(copies)])[:n]
 
     def cross_validate(self, pool: Pool) -> tuple[str, float] | None:
         """The task's first metric on held-out labels, once there are enough of them."""
@@ -61,10 +61,8 @@ class Chooser:
         predicted = np.empty_like(labels)
         with listening(Collector(current_listener())), controlled(Draw(self.seed, 0)):
             for held in track([fold == k for k in range(_FOLDS)], "Cross-validating"):
-                model = replace(
-                    pool, labeled=rows[~held], labels=labels[~held]
-                )._model_for_scoring()
-                predicted[held] = model.predict(pool.X[rows[held]])
+                rest = replace(pool, labeled=rows[~held], labels=labels[~held])
+                predicted[held] = rest._model_for_scoring().predict(pool.X[rows[held]])
         metric = STANDARD[pool.task][0]
         return metric, standard_scores(labels, predicted, pool.task)[metric]
 

@@ -5,8 +5,6 @@ import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from albench.contracts.evaluator import Evaluator
 from albench.contracts.pool import Pool
 from albench.contracts.protocol import Draw
@@ -76,7 +74,7 @@ def _learning_curve(trial: Trial, job: Job) -> Outcome:
     pool = open_pool(trial.X, trial.task, job.evaluator, job.draw, job.selector, cache)
     outcome = Outcome("ok")
     if job.selector is None:
-        rows = np.argsort(pool.priority)[:REFERENCE_LABELS]
+        rows = pool.by_priority()[:REFERENCE_LABELS]
         _record_scores(outcome, trial, add_labels(pool, rows, trial.y[rows]), job.metric)
         return outcome
     check_traits(job.selector, pool)

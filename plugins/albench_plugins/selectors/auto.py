@@ -15,9 +15,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse, special
 
-from albench import Array, Pool, Rows, Selector, track
+from albench import Array, Pool, Rows, Selector
 from albench import numerics as nx
 from albench_plugins.selectors import sampling
+from albench_plugins.selectors.design import one_by_one
 from albench_plugins.selectors.uncertainty import top_gap
 
 _NEIGHBORS = 4
@@ -46,15 +47,14 @@ class Auto(Selector):
 
     def select(self, pool: Pool, n: int) -> Rows:
         doubt = _doubt(pool)
-        if self.exact or len(doubt) <= sampling.PAIRWISE_ROWS:
+        if sampling.all_pairs(pool, self.exact):
             prior = pool.cached(
                 "auto prior", lambda: _prior(pool, np.arange(len(doubt)), self.exact)
             )
             return _greedy(prior, doubt, doubt, pool.labeled, pool.candidates, pool.priority, n)
         sampling.announce()
         picks = np.empty(0, np.intp)
-        for done in track(range(0, n, sampling.PICKS_PER_SAMPLE), "Sampling"):
-            count = min(sampling.PICKS_PER_SAMPLE, n - done)
+        for count in sampling.instalments(n):
             picks = np.concatenate([picks, _from_sample(pool, doubt, picks, count)])
         return picks
 
@@ -74,7 +74,6 @@ def _doubt(pool: Pool) -> Array:
 
 def _prior(pool: Pool, rows: Rows, exact: bool = False) -> Array:
     """A graph kernel for the rows' local shape, plus a wide Gaussian kernel for their layout."""
-    nx.require_memory(32 * len(rows) ** 2, "The exact prior of this pool", "Leave exact=false.")
     X = nx.dense_features(pool.X[rows], pool.rng, exact=True)
     X = (X - X.mean(axis=0)) / np.sqrt(nx.total_variance(X))
     # In many dimensions a short row is near to all others and typical of none, so only angles
@@ -112,28 +111,25 @@ def _graph_kernel(neighbors: Rows, lengths: Array) -> Array:
 def _greedy(
     prior: Array, weights: Array, doubt: Array, known: Rows, free: Rows, priority: Rows, n: int
 ) -> Rows:
-    posterior, picks = nx.DensePosterior(prior), []
+    posterior = nx.DensePosterior(prior)
     posterior.observe_all(known)
     posterior.weigh(weights)
-    for _ in track(range(n), "Choosing rows"):
-        picks.append(row := nx.best_row(free, doubt[free] * posterior.reduction(free), priority))
-        posterior.observe(row)
-        free = free[free != row]
-    return np.array(picks)
+
+    def best(rows: Rows) -> int:
+        return nx.best_row(rows, doubt[rows] * posterior.reduction(rows), priority)
+
+    return one_by_one(posterior, best, free, n)
 
 
 def _from_sample(pool: Pool, doubt: Array, picked: Rows, n: int) -> Rows:
     """Work on rows drawn in proportion to their doubt, weighted to stand for the whole pool."""
     size = sampling.PAIRWISE_ROWS // 2
     left = pool.candidates[~np.isin(pool.candidates, picked)]
-    luck = doubt[left] / pool.rng.random(len(left))
-    order = np.argsort(-luck)
-    # Priority sampling (Duffield et al., 2007): the first row left out sets the least weight.
-    sample, least = left[order[:size]], luck[order[size:][:1]].max(initial=0)
+    drawn, weights = sampling.draw(doubt[left], size, pool.rng)
     known = np.concatenate([pool.labeled, picked])
     known = known[np.argsort(-doubt[known], kind="stable")[:size]]
-    rows = np.concatenate([sample, known])
-    weights = np.concatenate([np.maximum(doubt[sample], least), doubt[known]])
-    free, held = np.split(np.arange(len(rows)), [len(sample)])
+    rows = np.concatenate([left[drawn], known])
+    weights = np.concatenate([weights, doubt[known]])
+    free, held = np.split(np.arange(len(rows)), [len(drawn)])
     priority = pool.priority[rows]
     return rows[_greedy(_prior(pool, rows), weights, doubt[rows], held, free, priority, n)]

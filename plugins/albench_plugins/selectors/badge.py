@@ -34,7 +34,7 @@ class Badge(Sampling):
 
         nearest = nx.NearestChosen(len(norms), squared_distances)
         # Drawing along the priorities makes the picks independent of the rows' order.
-        candidates = pool.candidates[np.argsort(pool.priority[pool.candidates])]
+        candidates = pool.by_priority(pool.candidates)
         picks = [nx.best_row(candidates, norms[candidates], pool.priority)]
         for _ in track(range(n - 1), "Choosing rows"):
             nearest.add(np.array(picks[-1:]))

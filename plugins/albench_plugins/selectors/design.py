@@ -1,6 +1,7 @@
 """What all optimal designs share: a prior, and a loop that picks one row and conditions on it."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -8,11 +9,21 @@ import numpy as np
 
 from albench import Array, Count, Matrix, NonNegative, Pool, Positive, Rows, track
 from albench import numerics as nx
-from albench_plugins.selectors.sampling import PAIRWISE_ROWS, Sampling
+from albench_plugins.selectors import sampling
+
+
+def one_by_one(posterior: nx.Posterior, best: Callable[[Rows], int], free: Rows, n: int) -> Rows:
+    """Take the best of the free rows and condition on it, ``n`` times."""
+    picks = []
+    for _ in track(range(n), "Choosing rows"):
+        picks.append(row := best(free))
+        posterior.observe(row)
+        free = free[free != row]
+    return np.array(picks)
 
 
 @dataclass(kw_only=True)
-class Design(Sampling):
+class Design(sampling.Sampling):
     """Sequential design for ridge regression: ``P = VᵀV + βI``, V being the chosen rows.
 
     ``beta`` defaults to a fixed share of the rows' mean squared length, so units do not matter.
@@ -28,12 +39,12 @@ class Design(Sampling):
     def choose(self, pool: Pool, n: int) -> Rows:
         posterior = self._posterior = self._posterior or self.prior(pool)
         posterior.observe_all(pool.labeled)
-        candidates, picks = pool.candidates, []
-        for _ in track(range(n), "Choosing rows"):
-            picks.append(row := self.next_row(posterior, candidates, pool.priority))
-            posterior.observe(row)
-            candidates = candidates[candidates != row]
-        return np.array(picks)
+        return one_by_one(
+            posterior,
+            lambda free: self.next_row(posterior, free, pool.priority),
+            pool.candidates,
+            n,
+        )
 
     @abstractmethod
     def next_row(self, posterior: nx.Posterior, candidates: Rows, priority: Rows) -> int:
@@ -88,21 +99,23 @@ class KernelDesign(LaplacianDesign):
     low_rank: ClassVar[bool] = True
     """Whether a large pool gets a low-rank kernel, or the whole kernel of a small sample."""
 
-    def limit(self, labels: int) -> int:
-        return super().limit(labels) if self.low_rank or self.kernel == "linear" else PAIRWISE_ROWS
+    def limit(self) -> int:
+        return sampling.PAIRWISE_ROWS if self._needs_whole_kernel else super().limit()
+
+    @property
+    def _needs_whole_kernel(self) -> bool:
+        return not self.low_rank and self.kernel != "linear"
 
     def prior(self, pool: Pool) -> nx.Posterior:
         X = pool.X
         kernel = nx.Kernel(self.kernel, self.gamma, self.degree).fitted(X)
         alpha, beta = self.alpha_for(pool), self.beta_for(np.ones(1))
-        whole = self.exact or not (self.low_rank or self.kernel == "linear")
+        whole = self.exact or self._needs_whole_kernel
         if self.kernel != "rbf" or not nx.suits_dense(X.shape[0], 1 / beta, whole):
             key = ("kernel features", kernel, whole)
             features = pool.cached(key, lambda: nx.kernel_features(X, kernel, pool.rng, whole))
             return self.factor_prior(pool, features)
-        nx.require_memory(
-            32 * X.shape[0] ** 2, "The exact kernel of this pool", "Leave exact=false."
-        )
+        nx.require_tables(X.shape[0], X.shape[0])
         return nx.DensePosterior(
             pool.cached(
                 ("kernel prior", kernel, alpha, beta, self.neighbors, self.exact),

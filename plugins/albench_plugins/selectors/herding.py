@@ -1,7 +1,6 @@
 """Herding: choose rows so that every row has a similar chosen one."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,28 +9,13 @@ from scipy import special
 
 from albench import Array, Matrix, Pool, Positive, Rows
 from albench import numerics as nx
-from albench_plugins.selectors.pairwise import Pairwise
+from albench_plugins.selectors import covering
+from albench_plugins.selectors.sampling import Sampling, all_pairs
 from albench_plugins.selectors.uncertainty import top_gap
 
 
-def herd(similarity: Array, covered: Array, weights: Array, free: Rows) -> Iterator[int]:
-    """Greedily take the c with the largest ``Σ_i weight_i · max(k(i, c) - covered_i, 0)``."""
-
-    def gain(rows: Rows) -> Array:
-        gains = np.empty(len(rows))
-        for block in nx.blocks(len(rows), 64 * len(covered)):
-            table = similarity[rows[block]]
-            table -= covered
-            gains[block] = np.maximum(table, 0, out=table) @ weights
-        return gains
-
-    for row in nx.lazy_greedy(gain, free, np.arange(len(covered))):
-        yield row
-        covered = np.maximum(covered, similarity[row])
-
-
 @dataclass(kw_only=True)
-class MaxHerding(Pairwise):
+class MaxHerding(Sampling):
     """Greedy coverage of the pool under a Gaussian kernel.
 
     Bae, Noh and Sutherland, "Generalized Coverage for More Robust Low-Budget Active Learning",
@@ -42,29 +26,26 @@ class MaxHerding(Pairwise):
     gamma: Positive | None = None
     normalize: bool = True
 
-    def prepare(self, pool: Pool, rows: Rows) -> None:
-        self._X = self._features(pool, rows)
-        self._kernel = nx.Kernel("rbf", self.gamma or (1 if self.normalize else None))
-        self._kernel = self._kernel.fitted(self._X)
-        self._similarity: tuple[nx.Kernel, Array] | None = None
+    def forget(self) -> None:
+        self._tables: dict[float, Array] = {}
 
-    def picks(self, pool: Pool, rows: Rows, chosen: Rows, free: Rows) -> Iterator[int]:
-        return self._herd(pool, self._kernel, np.ones(len(rows)), chosen, free)
+    def choose(self, pool: Pool, n: int) -> Rows:
+        X = pool.cached("unit rows", lambda: nx.unit_rows(pool.X)) if self.normalize else pool.X
+        gamma, weights = self.gamma_and_weights(pool, X)
+        kernel = nx.Kernel("rbf", gamma)
+        if not all_pairs(pool, self.exact):
+            return covering.Shortlisting(pool, X, kernel, 1 / gamma, weights).choose(n)
+        if gamma not in self._tables:
+            self._tables.clear()
+            self._tables[gamma] = kernel(X, X)
+        table, covered = self._tables[gamma], covering.coverage(X, kernel, pool.labeled)
+        picks = covering.greedy(table, covered, weights, pool.candidates, pool.priority)
+        return covering.first(picks, n)
 
-    def _herd(
-        self, pool: Pool, kernel: nx.Kernel, weights: Array, chosen: Rows, free: Rows
-    ) -> Iterator[int]:
-        if self._similarity is None or self._similarity[0] != kernel:
-            self._similarity = None  # free the old table first
-            self._similarity = kernel, kernel(self._X, self._X)
-        covered = np.zeros(len(weights))
-        for block in nx.blocks(len(chosen), len(covered)):
-            similar = kernel(self._features(pool, chosen[block]), self._X)
-            covered = np.maximum(covered, similar.max(axis=0))
-        return herd(self._similarity[1], covered, weights, free)
-
-    def _features(self, pool: Pool, rows: Rows) -> Matrix:
-        return nx.unit_rows(pool.X[rows]) if self.normalize else pool.X[rows]
+    def gamma_and_weights(self, pool: Pool, X: Matrix) -> tuple[float, Array]:
+        """The kernel's gamma, and how much each row counts."""
+        gamma = self.gamma or (1 if self.normalize else 1 / nx.total_variance(X))
+        return gamma, np.ones(X.shape[0])
 
 
 @dataclass(kw_only=True)
@@ -76,17 +57,17 @@ class UHerding(MaxHerding):
 
     regression = False
 
-    def picks(self, pool: Pool, rows: Rows, chosen: Rows, free: Rows) -> Iterator[int]:
+    def gamma_and_weights(self, pool: Pool, X: Matrix) -> tuple[float, Array]:
+        gamma, weights = super().gamma_and_weights(pool, X)
         if not pool.has_model:
-            return super().picks(pool, rows, chosen, free)
-        logits = _logits(pool.model(), pool.X[rows])
+            return gamma, weights
+        logits = _logits(pool.model(), pool.X)
         weights = 1 - top_gap(special.softmax(logits / _temperature(pool), axis=1))
-        labelled = self._features(pool, pool.labeled)
+        labelled = X[pool.labeled]
         distinct = labelled[np.unique(nx.duplicate_groups(labelled))]
         gaps = nx.nearest_neighbors(distinct, 1, np.arange(distinct.shape[0]))[1]
         gaps = gaps[gaps > 1e-6 * gaps.max(initial=0)]
-        kernel = nx.Kernel("rbf", gaps.min() ** -2) if len(gaps) else self._kernel
-        return self._herd(pool, kernel, weights, chosen, free)
+        return float(gaps.min() ** -2) if len(gaps) else gamma, weights
 
 
 def _logits(model: Any, X: Matrix) -> Array:

@@ -1,21 +1,52 @@
 """Working on a random sample of a pool that is larger than a method needs or can afford."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Pool, Rows, Selector, note
+from albench import Array, Pool, Rows, Selector, note, track
+from albench import numerics as nx
 
 STREAMING_ROWS = 100_000
 """The limit for methods that pass over all rows for each pick."""
+SPARSE_PAIRS_ROWS = 20_000
+"""The limit for methods that compare all pairs of rows, and keep little of each."""
 PAIRWISE_ROWS = 4000
-"""The limit for methods that compare every row with every other."""
+"""The limit for methods that keep a number for every pair of rows."""
 PICKS_PER_SAMPLE = 100
+
+
+def all_pairs(pool: Pool, exact: bool) -> bool:
+    """Whether to compare every row with every other."""
+    rows = len(pool.priority)
+    if rows > PAIRWISE_ROWS and not exact:
+        return False
+    nx.require_tables(rows, rows)
+    return True
 
 
 def announce() -> None:
     note("works on a random sample of this large pool (exact=true takes every row)")
+
+
+def instalments(n: int) -> Iterator[int]:
+    """How many of ``n`` picks each sample in turn gives."""
+    for done in track(range(0, n, PICKS_PER_SAMPLE), "Sampling"):
+        yield min(PICKS_PER_SAMPLE, n - done)
+
+
+def draw(weights: Array, size: int, rng: np.random.Generator) -> tuple[Rows, Array]:
+    """Places drawn in proportion to their weights, and weights with which they stand for all.
+
+    This is priority sampling (Duffield et al., 2007): the first place left out sets the least.
+    """
+    if len(weights) <= size:
+        return np.arange(len(weights)), weights
+    luck = weights / rng.random(len(weights))
+    order = np.argpartition(-luck, size)
+    return order[:size], np.maximum(weights[order[:size]], luck[order[size]])
 
 
 @dataclass(kw_only=True)
@@ -34,16 +65,15 @@ class Sampling(Selector):
     def choose(self, pool: Pool, n: int) -> Rows:
         """As ``select``."""
 
-    def limit(self, labels: int) -> int:
-        """How many rows to work on, on the way to so many labels."""
+    def limit(self) -> int:
+        """How many rows to work on."""
         return STREAMING_ROWS
 
     def forget(self) -> None:
         """Drop any state that is kept between rounds, because the rows in use have changed."""
 
     def select(self, pool: Pool, n: int) -> Rows:
-        labels = len(pool.labeled) + n
-        size = max(self.limit(labels), 2 * labels)
+        size = max(self.limit(), 2 * (len(pool.labeled) + n))
         if self.exact or len(pool.priority) <= size:
             rows = np.arange(len(pool.priority))
         else:

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 import albench
 from albench.testing import make_pool
 from albench_plugins.selectors.badge import Badge
-from albench_plugins.selectors.herding import herd
+from albench_plugins.selectors.covering import greedy
 from support import clusters, masked
 
 X, Y = clusters(150, 5)
@@ -61,7 +61,7 @@ def test_probcover_finds_the_largest_pure_radius():
 
 def test_herding_is_plain_greedy_with_weights():
     K, weights, covered = np.exp(-cdist(X, X)), np.random.default_rng(0).random(150), np.zeros(150)
-    picks = herd(K, covered, weights, np.arange(150))
+    picks = greedy(K, covered, weights, np.arange(150), np.arange(150))
     for _ in range(20):
         row = next(picks)
         assert row == np.argmax(np.maximum(K - covered, 0) @ weights)

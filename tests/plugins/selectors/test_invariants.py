@@ -10,7 +10,6 @@ from scipy import sparse
 import albench
 from albench.testing import parametrize_with_checks, selectors
 from albench.testing.harness import Case
-from albench_plugins.selectors import sampling
 from support import SELECTORS, clusters, masked
 
 each_selector = pytest.mark.parametrize("name", SELECTORS)
@@ -98,29 +97,3 @@ def test_ties_do_not_favour_the_top_rows(name):
     firsts = [albench.select(np.eye(40), 3, name, y=y, seed=seed) for seed in range(8)]
     assert 12 < np.mean(firsts) < 29
     assert len(np.unique(firsts)) > 10
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "auto",
-        "maxherding",
-        "uherding",
-        "probcover",
-        "typiclust",
-        "kmeans",
-        "lapgod",
-        "badge",
-        "coreset",
-    ],
-)
-def test_a_large_pool_is_sampled_and_says_so(name, monkeypatch, caplog):
-    monkeypatch.setattr(sampling, "PAIRWISE_ROWS", 50)
-    monkeypatch.setattr(sampling, "STREAMING_ROWS", 50)
-    monkeypatch.setattr(sampling, "PICKS_PER_SAMPLE", 20)
-    X, y = clusters(1500)
-    picks = albench.select(X, 70, name, y=masked(y, 3))
-    assert len(set(picks) - {0, 1, 2}) == 70
-    assert caplog.text.count("random sample") == 1
-    albench.select(X[:200], 5, f"{name}[exact=true]")
-    assert caplog.text.count("random sample") == 1

@@ -7,20 +7,19 @@ import numpy as np
 
 from albench import Array, Count, NonNegative, Pool, Rows
 from albench import numerics as nx
+from albench_plugins.selectors import sampling
 from albench_plugins.selectors.alnr import geometry
-from albench_plugins.selectors.sampling import Sampling
 
 if TYPE_CHECKING:
     from albench_plugins.selectors.alnr.solver import Reconstruction
 
-EXACT_ROWS = 20_000
 _PATH_STEP = 0.8
 _PATH_TOLERANCE = 1e-4
 _TOLERANCE = 1e-7
 
 
 @dataclass(kw_only=True)
-class ALNR(Sampling):
+class ALNR(sampling.Sampling):
     """The rows from which all others are best reconstructed locally.
 
     It solves equation 4 and ranks rows by their largest weight. ``mu`` prices distance; by
@@ -38,8 +37,8 @@ class ALNR(Sampling):
 
     afresh = True
 
-    def limit(self, labels: int) -> int:
-        return EXACT_ROWS
+    def limit(self) -> int:
+        return sampling.SPARSE_PAIRS_ROWS
 
     def forget(self) -> None:
         self._path: _Path | None = None
@@ -56,15 +55,13 @@ class ALNR(Sampling):
             path.solve(self.lam, _TOLERANCE)
         picks = path.ranking(n)
         copies = pool.candidates[~np.isin(pool.candidates, picks)]
-        return np.concatenate([picks, copies[np.argsort(pool.priority[copies])]])[:n]
+        return np.concatenate([picks, pool.by_priority(copies)])[:n]
 
     def _distinct_rows(self, pool: Pool) -> Rows:
         """One of each set of equal rows: a labelled one if possible, else a candidate."""
-        rows = np.argsort(pool.priority)
-        rows = np.concatenate([pool.labeled, rows[np.isin(rows, pool.candidates)], rows])
+        rows = np.concatenate([pool.labeled, pool.by_priority(pool.candidates), pool.by_priority()])
         groups = pool.cached("duplicate groups", lambda: nx.duplicate_groups(pool.X))
-        rows = rows[np.unique(groups[rows], return_index=True)[1]]
-        return rows[np.argsort(pool.priority[rows])]
+        return pool.by_priority(rows[np.unique(groups[rows], return_index=True)[1]])
 
     def _problem(self, pool: Pool, rows: Rows) -> "Reconstruction":
         from albench_plugins.selectors.alnr.solver import Reconstruction  # numba is slow to load

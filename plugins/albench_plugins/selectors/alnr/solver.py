@@ -48,33 +48,38 @@ class Reconstruction:
         self._lengths = np.sqrt(nx.squared_norms(X))
         starts, columns = cost.indptr.astype(np.intp), cost.indices.astype(np.int32)
         self._all = Entries(starts, columns, cost.data, np.zeros(cost.nnz))
-        self._slopes = self._correlations(self._all)
+        self._working = self._all.only(np.empty(0, np.intp))
+        """Holds every weight that is not zero."""
+        self._check_all()
 
     def importance(self) -> Array:
         """Each row's sup-norm, by which the paper ranks."""
-        return self._all.per_row(np.maximum, np.abs(self._all.a))
+        return self._working.per_row(np.maximum, np.abs(self._working.a))
 
     def pressure(self) -> Array:
         """For each row, the λ below which it would come into use."""
-        return _pressure(self._all, self._slopes)
+        return self._pressure
 
     def objective(self, lam: Array) -> float:
-        return _objective(self._all, self._R, lam)
+        return _objective(self._working, self._R, lam)
 
     def solve(self, lam: Array, tolerance: float) -> None:
         """Descend until the objective is within ``tolerance`` of its minimum, relatively."""
-        entries = self._all
         for _ in range(_MAX_CHECKS):
-            gap = _gap(entries, self._slopes, lam)
+            gap = _gap(self._working, self._correlations(self._working), self._pressure, lam)
             enough = tolerance * self.objective(lam) + 1e-13 * float(np.sum(self._lengths**2))
             if gap <= enough:
                 return
             places = self._promising(lam)
-            working = entries.only(places)
-            self._descend(working, lam, max(0.05 * gap, 0.5 * enough))
-            entries.a[places] = working.a
-            self._slopes = self._correlations(entries)
+            self._working = self._all.only(places)
+            self._descend(self._working, lam, max(0.05 * gap, 0.5 * enough))
+            self._all.a[places] = self._working.a
+            self._check_all()
         note(f"stopped short of the optimum, by at most {gap / self.objective(lam):.0e} of it")
+
+    def _check_all(self) -> None:
+        self._profits = _profits(self._all, self._correlations(self._all))
+        self._pressure = self._all.per_row(np.add, self._profits)
 
     def _promising(self, lam: Array) -> Rows:
         """Entries in use, and those that would pay in rows that are used or most want to be."""
@@ -82,7 +87,7 @@ class Reconstruction:
         excess = np.where(used, 0, self.pressure() - lam)
         eager = np.argsort(-excess, kind="stable")[: max(32, 2 * used.sum())]
         used[eager[excess[eager] > 0]] = True
-        pays = np.repeat(used, np.diff(entries.starts)) & (np.abs(self._slopes) > entries.cost)
+        pays = np.repeat(used, np.diff(entries.starts)) & (self._profits > 0)
         return np.flatnonzero(pays | (entries.a != 0))
 
     def _descend(self, working: Entries, lam: Array, enough: float) -> None:
@@ -92,7 +97,9 @@ class Reconstruction:
             for past in history:
                 descend(self._X, self._R, lam, *parts, working.a, scratch)
                 past[:] = working.a
-            if _gap(working, self._correlations(working), lam) <= enough:
+            slopes = self._correlations(working)
+            pressure = working.per_row(np.add, _profits(working, slopes))
+            if _gap(working, slopes, pressure, lam) <= enough:
                 return
             self._extrapolate(working, history, lam)
         descend(self._X, self._R, lam, *parts, working.a, scratch)
@@ -120,8 +127,12 @@ class Reconstruction:
         return out
 
 
-def _pressure(entries: Entries, slopes: Array) -> Array:
-    return entries.per_row(np.add, np.maximum(np.abs(slopes) - entries.cost, 0))
+def _profits(entries: Entries, slopes: Array) -> Array:
+    """By how much each entry's slope exceeds its cost, if at all."""
+    profits = np.abs(slopes)
+    np.maximum(profits, entries.cost, out=profits)
+    profits -= entries.cost
+    return profits
 
 
 def _penalty(entries: Entries, lam: Array) -> float:
@@ -134,8 +145,8 @@ def _objective(entries: Entries, R: Array, lam: Array) -> float:
     return float(np.vdot(R, R)) + _penalty(entries, lam)
 
 
-def _gap(entries: Entries, slopes: Array, lam: Array) -> float:
+def _gap(entries: Entries, slopes: Array, pressure: Array, lam: Array) -> float:
     """The duality gap over weights no larger than 1, or than the largest present one."""
-    violation = np.maximum(_pressure(entries, slopes) - lam, 0).sum()
+    violation = np.maximum(pressure - lam, 0).sum()
     bound = np.abs(entries.a).max(initial=1)
     return float(_penalty(entries, lam) - slopes @ entries.a + bound * violation)

@@ -1,0 +1,105 @@
+"""Greedy coverage: take the c with the largest ``Σ_i weight_i · max(k(i, c) - covered_i, 0)``.
+
+``covered_i`` is row i's similarity k to the most similar row that is labelled or picked.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from albench import Array, Matrix, Pool, Rows, note, track
+from albench import numerics as nx
+from albench_plugins.selectors import sampling
+
+Similarity = Callable[[Matrix, Matrix], Array]
+
+_JUDGES = (2000, 6000, 20_000)
+"""On how many rows each shortlist in turn is judged."""
+_GUIDES = 3
+_NEAR = 4
+"""A shortlist holds so many guides for each pick wanted, and so many rows near each guide."""
+
+
+def coverage(X: Matrix, similarity: Similarity, chosen: Rows) -> Array:
+    covered = np.zeros(X.shape[0], X.dtype)
+    for block in nx.blocks(len(chosen), len(covered)):
+        np.maximum(covered, similarity(X[chosen[block]], X).max(axis=0), out=covered)
+    return covered
+
+
+def greedy(
+    table: Array, covered: Array, weights: Array, free: Rows, priority: Rows
+) -> Iterator[int]:
+    """Yield the ``free`` rows of a table of k, best first; it has a column for each i."""
+
+    def gain(rows: Rows) -> Array:
+        gains = np.empty(len(rows))
+        for block in nx.blocks(len(rows), 32 * len(covered)):
+            part = table[rows[block]]
+            np.maximum(part, covered, out=part)  # several times faster than comparing with 0
+            part -= covered
+            gains[block] = part @ weights
+        return gains
+
+    for row in nx.lazy_greedy(gain, free, priority):
+        yield row
+        covered = np.maximum(covered, table[row])
+
+
+def first(picks: Iterator[int], n: int) -> Rows:
+    return np.array([next(picks) for _ in track(range(n), "Choosing rows")])
+
+
+@dataclass
+class Shortlisting:
+    """Coverage of a pool that is too large for a table of all pairs.
+
+    A random sample would miss the most typical rows. So its picks only point the way: the rows
+    nearest to the centre of what each one covers make the next shortlist, from the whole pool.
+    """
+
+    pool: Pool
+    X: Matrix
+    similarity: Similarity
+    squared_width: float
+    """The squared distance over which the similarity falls."""
+    weights: Array
+
+    def __post_init__(self) -> None:
+        if nx.squared_norms(self.X).max() < 1e3 * self.squared_width:
+            self.X = self.X.astype(np.float32)  # twice as fast, and enough for so wide a kernel
+        self.weights = np.maximum(self.weights, 1e-9).astype(self.X.dtype)
+
+    def choose(self, n: int) -> Rows:
+        note("works on shortlists of this large pool (exact=true compares all pairs of rows)")
+        covered = coverage(self.X, self.similarity, self.pool.labeled)
+        picks, free = np.empty(0, np.intp), self.pool.candidates
+        for count in sampling.instalments(n):
+            rows = free[sampling.draw(self.weights[free], _JUDGES[0], self.pool.rng)[0]]
+            for judges in _JUDGES[:-1]:
+                guides = self._best(rows, covered, judges, min(_GUIDES * count, len(rows)))
+                rows = self._around(guides, covered, free)
+            rows = self._best(rows, covered, _JUDGES[-1], count)
+            covered = np.maximum(covered, coverage(self.X, self.similarity, rows))
+            picks, free = np.append(picks, rows), free[~np.isin(free, rows)]
+        return picks
+
+    def _best(self, rows: Rows, covered: Array, size: int, n: int) -> Rows:
+        """Each shortlisted row counts for itself, and a sample stands for all the others."""
+        others = np.delete(np.arange(len(covered)), rows)
+        drawn, weights = sampling.draw(self.weights[others], size, self.pool.rng)
+        judges = np.append(rows, others[drawn])
+        weights = np.append(self.weights[rows], weights).astype(self.X.dtype)
+        table = self.similarity(self.X[rows], self.X[judges])
+        places = np.arange(len(rows))
+        picks = greedy(table, covered[judges], weights, places, self.pool.priority[rows])
+        return np.asarray(rows[first(picks, n)])
+
+    def _around(self, rows: Rows, covered: Array, free: Rows) -> Rows:
+        shares = self.similarity(self.X[rows], self.X).astype(self.X.dtype, copy=False)
+        shares *= (shares >= shares.max(axis=0)) & (shares > covered)
+        shares *= self.weights
+        centres = shares @ self.X / np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
+        near = nx.nearest_rows(centres, self.X[free], min(_NEAR, len(free)))[0]
+        return np.union1d(rows, free[near])

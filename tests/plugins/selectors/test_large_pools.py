@@ -1,0 +1,96 @@
+"""What selectors do above their limits, which are lowered here."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.spatial.distance import cdist
+
+import albench
+from albench import numerics as nx
+from albench.testing import make_pool
+from albench_plugins.selectors import clustering, covering, sampling
+from albench_plugins.selectors.herding import MaxHerding, UHerding
+from albench_plugins.selectors.probcover import ProbCover
+from support import SELECTORS, clusters, masked
+
+NEVER_SAMPLE = {"random", "margin", "entropy", "least-confidence", "committee"}
+
+
+@pytest.fixture(autouse=True)
+def low_limits(monkeypatch):
+    limits = {"PAIRWISE": 50, "SPARSE_PAIRS": 300, "STREAMING": 1400}
+    for name, rows in limits.items():
+        monkeypatch.setattr(sampling, f"{name}_ROWS", rows)
+    monkeypatch.setattr(sampling, "PICKS_PER_SAMPLE", 20)
+    monkeypatch.setattr(covering, "_JUDGES", (140, 400, 1400))
+    monkeypatch.setattr(clustering, "_SHORTLIST", 20)
+
+
+@pytest.mark.parametrize("name", sorted(set(SELECTORS) - NEVER_SAMPLE))
+def test_a_large_pool_is_sampled_and_says_so(name, caplog):
+    X, y = clusters(1500)
+    picks = albench.select(X, 70, name, y=masked(y, 3))
+    assert len(set(picks) - {0, 1, 2}) == 70
+    assert caplog.text.count("random sample") == 1
+    caplog.clear()
+    albench.select(X[:400], 5, f"{name}[exact=true]")
+    assert "(exact=true" not in caplog.text
+
+
+@pytest.mark.parametrize("name", ["maxherding", "uherding", "typiclust", "kmeans"])
+@pytest.mark.parametrize("features", [1, 2, 9])
+def test_a_shortlist_says_so_and_can_use_up_the_pool(name, features, caplog):
+    X, y = clusters(130, features)
+    X[100:] = X[:30]
+    picks = albench.compare((X, y), name, budgets=[4, 45, 91], repeats=1).picks()
+    assert picks[picks.selector == name].row.nunique() == 91
+    assert caplog.text.count("large pool (exact=true") == 1
+
+
+@pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("seed", range(3))
+def test_shortlists_cover_as_well_as_the_exact_method_and_better_than_a_sample(convert, seed):
+    X = clusters(1400, 32, 10, seed)[0]
+    K = np.exp(-cdist(*[nx.unit_rows(X)] * 2, "sqeuclidean"))
+    short, exact, sample = (
+        K[MaxHerding(exact=exact).select(make_pool(convert(X[:rows])), 20)].max(axis=0).mean()
+        for rows, exact in ((1400, False), (1400, True), (140, True))
+    )
+    assert exact - short < 0.2 * (exact - sample)
+
+
+def test_a_narrow_kernel_keeps_double_precision():
+    X = np.random.default_rng(0).random((200, 1)) + 1e4
+    X[:30] = 1e4 + 0.5 + 1e-4 * np.arange(30)[:, None]
+    assert UHerding(gamma=1e5, normalize=False).select(make_pool(X), 1)[0] < 30
+
+
+def test_drawn_weights_stand_for_all():
+    rng = np.random.default_rng(0)
+    weights, totals = rng.random(50) ** 3, np.zeros(50)
+    for _ in range(4000):
+        places, drawn = sampling.draw(weights, 10, rng)
+        totals[places] += drawn / 4000
+    assert np.allclose(totals, weights, atol=0.05)
+
+
+def test_typiclust_finds_a_dense_spot_near_the_centre():
+    rng = np.random.default_rng(0)
+    X = np.vstack([rng.normal(size=(600, 2)), 0.1 + 1e-3 * rng.normal(size=(30, 2))])
+    assert albench.select(X, 1, "typiclust")[0] >= 600
+
+
+@pytest.mark.parametrize("purity", [0.5, 0.95])
+def test_probcover_finds_balls_that_reach_into_other_clusters(purity):
+    X = clusters(203, 3)[0]
+    pool, twin = make_pool(X), make_pool(X)
+    D = cdist(*[X[pool.by_priority()]] * 2)
+    cluster = nx.kmeans(X[pool.by_priority()], 10, twin.rng)[0]
+    foreign = np.where(cluster[:, None] == cluster, np.inf, D).min(axis=1)
+    balls, expected = np.sort(foreign)[int((1 - purity) * 203)] > D, []
+    for _ in range(25):
+        degrees = balls.sum(axis=1)
+        degrees[expected] = -1
+        expected.append(degrees.argmax())
+        balls = balls & ~balls[expected[-1]]
+    assert np.array_equal(ProbCover(purity=purity).select(pool, 25), pool.by_priority()[expected])
