@@ -1,6 +1,5 @@
 """``compare``: which way of choosing samples to label works best on this data?"""
 
-import inspect
 from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any, Unpack
 from albench.api.arguments import as_list, checked
 from albench.api.results import Results
 from albench.contracts.types import Scale
-from albench.errors import InputError, suggest
 from albench.experiment.budgets import Budgets
 from albench.experiment.executor import Execution, execute
 from albench.experiment.fingerprint import digest
@@ -88,9 +86,6 @@ def run_comparison(
     """``compare``, with the few things that the command line does differently."""
     given = {"datasets": None, "selectors": None, "evaluators": None}
     given |= {**(compare.__kwdefaults__ or {}), **arguments}
-    known = [*inspect.signature(compare).parameters, *ReadKeywords.__annotations__]
-    for name in arguments.keys() - set(known):
-        raise InputError(f"There is no option '{name}'. {suggest(name, known)}")
     jobs, timeout = (checked(name, given.pop(name)) for name in ("jobs", "timeout"))
     how = Execution(jobs, given.pop("scheduler"), timeout, isolate)
     out = given.pop("out")
@@ -118,7 +113,7 @@ def _study(given: dict[str, Any]) -> Study:
         evaluators=as_list(given.pop("evaluators")),
         **{name: given.pop(name) for name in ("budgets", "protocol", "query_model")},
         **{name: checked(name, given.pop(name)) for name in plain},
-        options=ReadOptions.of(given),
+        options=ReadOptions.of(given, beside=compare),
     )
 
 

@@ -53,7 +53,8 @@ def select(
         >>> select([[0, 0], [0, 1], [9, 9]], 1, "coreset", y=["cat", None, None])
         array([2])
     """
-    n, options, registry = checked("n", n), ReadOptions.of(reading), Registry.installed()
+    n, options = checked("n", n), ReadOptions.of(reading, beside=select)
+    registry = Registry.installed()
     chooser = make_chooser(registry, selector, evaluator, seed, scale)
     if options.test is not None:
         raise InputError("select takes no test set.")

@@ -26,6 +26,5 @@ def prepare(pool: Any, test: Any, kind: Kind, scale: Scale) -> tuple[Matrix, Mat
     if (scale := settle(scale, kind)) == "none":
         return pool if is_table else pool.copy(), test
     scaler = Scaler.fit(pool, scale, spans)
-    return scaler.transform(pool, is_table), None if test is None else scaler.transform(
-        test, is_table
-    )
+    test = None if test is None else scaler.transform(test, in_place=is_table)
+    return scaler.transform(pool, in_place=is_table), test

@@ -73,9 +73,8 @@ def encode(column: Any, task: Task | None = None, decimal: str | None = None) ->
         return Labels(~np.isnan(targets), targets, task, [])
     # 1, 1.0 and 01 are one class, and numbers sort as numbers. But 1a is not 1.
     values = pd.to_numeric(keys, errors="coerce").to_numpy(float)
-    numeric = (np.isnan(values) == keys.isna()).all() and np.abs(np.nan_to_num(values)).max(
-        initial=0
-    ) < 2**53
+    largest = np.abs(np.nan_to_num(values)).max(initial=0)
+    numeric = (np.isnan(values) == keys.isna()).all() and largest < 2**53
     merged, names = pd.factorize(values if numeric else keys, sort=True)
     spellings = spelled.astype(str)[merged >= 0].groupby(merged[merged >= 0])
     if not numeric and (spellings.size() > 1).any():

@@ -1,6 +1,7 @@
 """The options that say how to understand a user's file or DataFrame."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -39,17 +40,20 @@ class ReadOptions:
     dates: Literal["dmy", "mdy"] | None = None
 
     @classmethod
-    def of(cls, keywords: Mapping[str, Any]) -> "ReadOptions":
+    def of(
+        cls, keywords: Mapping[str, Any], beside: Callable[..., Any] | None = None
+    ) -> "ReadOptions":
+        """Check the keywords. A misspelt one may be meant for the function ``beside``."""
         known, values = parameters(cls), {}
         for name, value in keywords.items():
             if name not in known:
-                raise InputError(f"There is no option '{name}'. {suggest(name, known)}")
+                meant = [*(inspect.signature(beside).parameters if beside else ()), *known]
+                raise InputError(f"There is no option '{name}'. {suggest(name, meant)}")
             if value is None or name == "test":
                 values[name] = value
             elif name in ("id", "drop", "keep"):
-                values[name] = tuple(
-                    map(str, value if isinstance(value, list | tuple) else [value])
-                )
+                several = value if isinstance(value, list | tuple) else [value]
+                values[name] = tuple(map(str, several))
             else:
                 values[name] = known[name].accept(str(value))
         return cls(**{name: value for name, value in values.items() if value is not None})

@@ -65,13 +65,9 @@ def pick_maps(table: Table, run: Run) -> list[Chart]:
             Series(name, x[labels == k].tolist(), y[labels == k].tolist(), "cloud", k)
             for k, name in enumerate(info.classes)
         ]
-    found = []
+    found, first = [], (info.name, table.curves.evaluator, 0)
     for cell in run.cells:
-        wanted = (cell.dataset, cell.evaluator, cell.repeat) == (
-            info.name,
-            table.curves.evaluator,
-            0,
-        )
+        wanted = (cell.dataset, cell.evaluator, cell.repeat) == first
         if wanted and cell.selector and cell.outcome and (picks := cell.outcome.picks):
             rows = picks[-1] if cell.selector in run.afresh else [r for new in picks for r in new]
             shown = np.isin(info.map.rows, rows)

@@ -48,10 +48,8 @@ def full_data(table: Table) -> str | None:
 def by_budget(table: Table, at_most: int = 12) -> Sheet:
     """Mean ± standard deviation at evenly spaced budgets."""
     units, budgets = units_of(table), table.curves.dataset.budgets
-    count = min(at_most, len(budgets))
-    shown = [len(budgets) - 1 - (len(budgets) - 1) * k // max(count - 1, 1) for k in range(count)][
-        ::-1
-    ]
+    count, last = min(at_most, len(budgets)), len(budgets) - 1
+    shown = [last - last * k // max(count - 1, 1) for k in reversed(range(count))]
     return Sheet(
         f"Mean {units.title} ± standard deviation, by number of labels",
         ["selector", *(f"{budgets[k]:,}" for k in shown)],

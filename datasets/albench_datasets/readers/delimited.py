@@ -135,10 +135,8 @@ def _read_quickly(path: Path) -> Any:
     if frame.shape[1] != len(names) or any(frame[k].dtype.kind not in "fi" for k in numeric):
         return None
     # pandas fills a short row up, so blanks in the last column may hide one.
-    last = frame.iloc[:, -1]
-    if (last.isna() | (last == "")).any() and _count(path, separator) != (len(frame) + 1) * (
-        len(names) - 1
-    ):
+    last, expected = frame.iloc[:, -1], (len(frame) + 1) * (len(names) - 1)
+    if (last.isna() | (last == "")).any() and _count(path, separator) != expected:
         with io.TextIOWrapper(open_bytes(path), encoding) as text:
             for line, row in _lines(text, separator):
                 if line >= head[0][0] and len(row) != len(names) and not is_blank(row):
