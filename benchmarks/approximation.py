@@ -1,8 +1,8 @@
 """Accuracy with each approximation, beside that of the exact method on the same splits.
 
-    python -m benchmarks.approximation
+    python -m benchmarks.approximation digits|clusters [SELECTOR]...
 
-The pool is the digits, each also shifted by a pixel in all eight directions.
+The digits are each also shifted by a pixel in all eight directions.
 """
 
 import sys
@@ -15,47 +15,44 @@ import albench
 from albench.analysis import t_test
 from albench.feedback import Collector, listening
 from albench_plugins.selectors import sampling
-from albench_plugins.selectors.alnr import selector as alnr
-from benchmarks.suites.data import digits
+from benchmarks.suites.data import clusters, digits
+
+HALF = "half of the rows"
+"""These sample only from 20,000 or 100,000 rows on; here the limit is lowered."""
 
 CASES = {  # selector: approximation, pool rows, repeats
-    "auto": ("2,000 rows drawn by doubt", 5000, 10),
-    "uherding": ("4,000 rows", 6000, 10),
-    "maxherding": ("4,000 rows", 10_000, 20),
-    "probcover": ("4,000 rows", 10_000, 20),
-    "typiclust": ("4,000 rows or more", 12_000, 10),
-    "lapgod": ("approximate neighbours", 12_000, 20),
-    "kernel-lapgod": ("rank-256 kernel", 4000, 20),
-    "maed": ("4,000 rows", 5000, 6),
-    "ted": ("half of the rows", 12_000, 20),
-    "badge": ("half of the rows", 12_000, 20),
-    "coreset": ("half of the rows", 12_000, 20),
-    "alnr": ("half of the rows", 8000, 10),
+    "maxherding": ("shortlists", 12_000, 30),
+    "uherding": ("shortlists", 12_000, 20),
+    "typiclust": ("ten steps", 12_000, 30),
+    "kmeans": ("ten steps", 12_000, 30),
+    "lapgod": ("approximate neighbours", 12_000, 40),
+    "kernel-lapgod": ("rank 256", 4000, 20),
+    "ted": (HALF, 12_000, 40),
+    "badge": (HALF, 12_000, 40),
+    "coreset": (HALF, 12_000, 40),
+    "probcover": (HALF, 12_000, 30),
+    "alnr": (HALF, 8000, 20),
+    "auto": ("2,000 rows drawn by doubt", 8000, 10),
+    "maed": ("4,000 rows", 8000, 8),
 }
 
 
 def shifted_digits():
     X, y = digits()
     moves = [(0, down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)]
-    return np.vstack(
-        [shift(X.reshape(-1, 8, 8), move, order=0).reshape(-1, 64) for move in moves]
-    ), np.tile(y, 9)
+    images = [shift(X.reshape(-1, 8, 8), move, order=0) for move in moves]
+    return np.vstack(images).reshape(-1, 64), np.tile(y, len(moves))
 
 
-def main(names):
-    data = shifted_digits()
-    print(
-        "| selector | approximation | pool | exact (%) | approximate - exact |",
-        "|---|---|--:|--:|--:|",
-        sep="\n",
-    )
+def main(pool, *names):
+    data = {"digits": shifted_digits, "clusters": lambda: clusters(16_000)}[pool]()
+    print(f"| selector | approximation | rows | repeats | exact (%) | difference on {pool} |")
+    print("|---|---|--:|--:|--:|--:|")
     for name in names or CASES:
         what, rows, repeats = CASES[name]
-        # The limits of 100,000 and 20,000 rows are lowered to where the exact method is quick.
-        limit = rows // 2 if what.startswith("half") else 10**6
+        limit = rows // 2 if what == HALF else len(data[1])
         with (
-            patch.object(sampling, "STREAMING_ROWS", limit),
-            patch.object(alnr, "EXACT_ROWS", limit),
+            patch.multiple(sampling, STREAMING_ROWS=limit, SPARSE_PAIRS_ROWS=limit),
             listening(Collector()),
         ):
             results = albench.compare(
@@ -68,11 +65,11 @@ def main(names):
             )
         gap = t_test(100 * (results.scores(name) - results.scores(exact)).mean(axis=1))
         print(
-            f"| {name} | {what} | {rows:,} | {100 * results.scores(exact).mean():.1f} "
+            f"| {name} | {what} | {rows:,} | {repeats} | {100 * results.scores(exact).mean():.1f} "
             f"| {gap.mean:+.2f} ± {gap.high - gap.mean:.2f} |",
             flush=True,
         )
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(*sys.argv[1:])

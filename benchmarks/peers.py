@@ -1,6 +1,6 @@
 """Time albench beside its peers, in one run and with equal threads.
 
-    python -m benchmarks.peers [selectors] [designs] [alnr] [scale] [million] [reading] [process]
+    python -m benchmarks.peers [selectors wide designs alnr scale million reading process]
 
 Each measurement runs in a process of its own, after a warm-up on a small pool, so imports and
 compilation count for neither side. Memory is the growth of that process's peak.
@@ -126,8 +126,14 @@ def selectors():
             versus("probcover", [rivals.skactiveml], rows, rounds)
         for name in ("badge", "typiclust", "coreset", "margin"):
             versus(name, [rivals.skactiveml], 20_000, rounds)
-    for name in ("maxherding", "badge", "typiclust", "coreset", "margin"):
+
+
+def wide():
+    head(*VERSUS)
+    for name in ("maxherding", "probcover", "badge", "typiclust", "coreset", "margin"):
         versus(name, [rivals.skactiveml], 4000, 1, "embeddings")
+        if name != "badge":  # the peer's gradients would take 6 GB
+            versus(name, [rivals.skactiveml], 2000, 1, "text")
 
 
 def designs():
@@ -145,12 +151,10 @@ def passes(spec, rows):
     read, engine = [0], nx.FactorPosterior
 
     class Counting(engine):
-        def block(self, some, columns=None):
-            if columns is None or len(columns) >= len(some):
-                read[0] += len(some) + (
-                    rows if columns is None or 6 * len(columns) >= rows else len(columns)
-                )
-            return super().block(some, columns)
+        def _block(self, some, columns):
+            is_pass = columns is None or 6 * len(columns) >= rows
+            read[0] += len(some) + (rows if is_pass else len(columns))
+            return super()._block(some, columns)
 
         def _pull(self, row, g):
             read[0] += rows
@@ -205,23 +209,22 @@ def alnr():
 
 
 def scale():
-    head(
-        "selector",
-        "20,000 rows (s)",
-        "MB",
-        "200,000 (s)",
-        "MB",
-        "ratio",
-        "embeddings (s)",
-        "text (s)",
-    )
+    sizes = "20,000 rows (s)", "200,000 (s)", "ratio", "in ten rounds", "MB at each"
+    head("selector", *sizes, "embeddings (s)", "text (s)")
     for name in SELECTORS:
-        small, large = (apart(picking, choose, name, rows) for rows in (20_000, 200_000))
-        others = [
-            apart(picking, choose, name, 20_000, 1, pool).seconds for pool in ("embeddings", "text")
-        ]
-        sizes = [each for run in (small, large) for each in (run.seconds, f"{run.megabytes:,.0f}")]
-        show(name, *sizes, f"{large.seconds / small.seconds:.1f}x", *others)
+        (small, large), in_rounds = (
+            [apart(picking, choose, name, rows, rounds) for rows in (20_000, 200_000)]
+            for rounds in (1, 10)
+        )
+        show(
+            name,
+            small.seconds,
+            large.seconds,
+            f"{large.seconds / small.seconds:.1f}x",
+            f"{in_rounds[1].seconds / in_rounds[0].seconds:.1f}x",
+            f"{small.megabytes:,.0f} / {large.megabytes:,.0f}",
+            *(apart(picking, choose, name, 20_000, 1, pool).seconds for pool in list(POOLS)[1:]),
+        )
 
 
 def command(arguments, **options):
@@ -237,14 +240,15 @@ def command(arguments, **options):
 
 
 def million():
-    head("albench select, 1,000,000 x 64, two cores", "seconds", "MB")
+    head("albench select, 1,000,000 x 64, two cores", "seconds", "MB", "ten rounds in Python (s)")
     with tempfile.TemporaryDirectory() as folder:
         X, y = clusters(1_000_000)
         np.savez(path := f"{folder}/pool.npz", X=X, y=np.where(np.arange(len(y)) < 100, y, np.nan))
         del X
         for name in ("auto", "lapgod", "kernel-lapgod"):
             seconds, megabytes = command([*ALBENCH, "select", path, "-n", "100", "-s", name])
-            show(name, seconds, f"{megabytes:,.0f}")
+            in_rounds = apart(picking, choose, name, 1_000_000, 10, "clusters", 2)
+            show(name, seconds, f"{megabytes:,.0f}", in_rounds.seconds)
 
 
 def reading_with(reader, path):
@@ -327,8 +331,7 @@ def process():
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part for part in (selectors, designs, alnr, scale, million, reading, process)
-    }
+    every = selectors, wide, designs, alnr, scale, million, reading, process
+    parts = {part.__name__: part for part in every}
     for name in sys.argv[1:] or parts:
         parts[name]()

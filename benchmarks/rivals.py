@@ -6,6 +6,7 @@ Each function takes the same pool and starting labels as ``driving.choose``.
 import warnings
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neighbors import kneighbors_graph
@@ -14,15 +15,15 @@ from sklearn.preprocessing import normalize
 from benchmarks.suites.driving import START
 
 
-def strategy(name, seed=0):
+def strategy(name, seed=0, features=64):
     """scikit-activeml's counterpart of a selector, and whether it takes a model."""
     from skactiveml import pool
 
+    radii = np.arange(2.0, 12) * np.sqrt(features / 64)  # its own suit rows of unit length only
     return {
         "random": lambda: (pool.RandomSampling(random_state=seed), False),
         "maxherding": lambda: (pool.MaxHerding(metric_dict={"gamma": 1}, random_state=seed), False),
-        # Its own grid of radii suits rows of unit length only.
-        "probcover": lambda: (pool.ProbCover(10, np.arange(2.0, 12), random_state=seed), False),
+        "probcover": lambda: (pool.ProbCover(10, radii, random_state=seed), False),
         "typiclust": lambda: (pool.TypiClust(k=20, random_state=seed), False),
         "coreset": lambda: (pool.CoreSet(random_state=seed), False),
         "badge": lambda: (pool.Badge(random_state=seed), True),
@@ -37,7 +38,8 @@ def classifier(y):
 
 
 def skactiveml(name, X, y, rounds=1):
-    asker, takes_model = strategy(name)
+    asker, takes_model = strategy(name, features=X.shape[1])
+    X = X.toarray() if sparse.issparse(X) else X  # it refuses sparse rows
     known, picks = np.where(np.arange(len(y)) < START, y, np.nan), []
     with warnings.catch_warnings(action="ignore"):
         for _ in range(rounds):

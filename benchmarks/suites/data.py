@@ -9,6 +9,12 @@ SMALL = bool(os.environ.get("ALBENCH_BENCH_SMALL"))
 """Set in CI, where each benchmark runs once, only to show that it works."""
 
 
+class Timing:
+    """In asv's two rounds this gives eight samples. With under seven, no change is significant."""
+
+    repeat = (4, 10, 2.0)
+
+
 def sizes(*rows):
     return [300] if SMALL else list(rows)
 

@@ -7,7 +7,7 @@ from albench.feedback import Collector, listening
 from albench_plugins.selectors.alnr import geometry
 from albench_plugins.selectors.alnr.solver import Reconstruction
 
-from .data import POOLS, clusters, digits, sizes
+from .data import POOLS, Timing, clusters, digits, sizes
 
 
 def quietly(function, *arguments):
@@ -15,7 +15,7 @@ def quietly(function, *arguments):
         return function(*arguments)
 
 
-class NeighborGraph:
+class NeighborGraph(Timing):
     params = (sizes(2000, 20_000), list(POOLS))
     param_names = ("rows", "pool")
 
@@ -34,7 +34,7 @@ class NeighborGraph:
         return round(found.sum() / true.sum() - 1, 6)
 
 
-class KernelFactor:
+class KernelFactor(Timing):
     params = sizes(2000, 20_000)
     param_names = ("rows",)
 
@@ -55,7 +55,7 @@ class KernelFactor:
         return round(np.linalg.norm(some @ some.T - K) / np.linalg.norm(K), 6)
 
 
-class DesignEngine:
+class DesignEngine(Timing):
     params = (sizes(2000, 50_000), [16, 256], ["minimax", "sum"])
     param_names = ("rows", "rank", "criterion")
 
@@ -76,7 +76,7 @@ class DesignEngine:
     peakmem_100_picks = time_100_picks
 
 
-class ALNR:
+class ALNR(Timing):
     params = sizes(1000, 10_000)
     param_names = ("rows",)
 

@@ -15,7 +15,7 @@ from albench.preparation.options import ReadOptions
 from albench.preparation.sources import load_sources
 from albench.testing import make_pool
 
-from .data import clusters, digits, sizes
+from .data import Timing, clusters, digits, sizes
 from .driving import REGISTRY
 
 
@@ -25,7 +25,7 @@ def read_and_prepare(path):
     return prepare(data.X, None, data.kind, "auto")[0]
 
 
-class Evaluators:
+class Evaluators(Timing):
     params = (list(REGISTRY.entries["evaluators"]),)
     param_names = ("evaluator",)
     number = 1
@@ -43,7 +43,7 @@ class Evaluators:
         self.track_error(evaluator)
 
 
-class Reading:
+class Reading(Timing):
     params = (sizes(5000, 100_000), ["csv", "parquet"])
     param_names = ("rows", "format")
 
@@ -63,7 +63,7 @@ class Reading:
     peakmem_read_and_prepare = time_read_and_prepare
 
 
-class Study:
+class Study(Timing):
     number = 1
 
     def time_compare(self):
@@ -73,7 +73,7 @@ class Study:
     peakmem_compare = time_compare
 
 
-class StartUp:
+class StartUp(Timing):
     params = (["--help", "list"],)
     param_names = ("command",)
 

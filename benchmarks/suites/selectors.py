@@ -1,13 +1,13 @@
 """Every selector: 100 picks."""
 
-from .data import POOLS, clusters, digits, sizes
+from .data import POOLS, Timing, clusters, digits, sizes
 from .driving import SELECTORS, accuracy, choose
 
 
-class Selectors:
+class Selectors(Timing):
     params = (SELECTORS, sizes(2000, 20_000), sizes(16, 256))
     param_names = ("selector", "rows", "features")
-    number, repeat = 1, (2, 5, 4.0)
+    number = 1
 
     def setup(self, selector, rows, features):
         choose(selector, *clusters(150), picks=5)  # imports and compilation
@@ -19,10 +19,10 @@ class Selectors:
     peakmem_batch = time_batch
 
 
-class Rounds:
+class Rounds(Timing):
     params = (["auto", "uherding", "badge", "lapgod", "alnr"], list(POOLS), sizes(5000))
     param_names = ("selector", "pool", "rows")
-    number, repeat = 1, (2, 5, 4.0)
+    number = 1
 
     def setup(self, selector, pool, rows):
         choose(selector, *clusters(150), picks=5)
