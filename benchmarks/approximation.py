@@ -2,7 +2,8 @@
 
     python -m benchmarks.approximation digits|clusters [SELECTOR]...
 
-The digits are each also shifted by a pixel in all eight directions.
+The digits are each also shifted by a pixel in all eight directions and, for the largest pools, by
+half a pixel too.
 """
 
 import sys
@@ -18,7 +19,7 @@ from albench_plugins.selectors import sampling
 from benchmarks.suites.data import clusters, digits
 
 HALF = "half of the rows"
-"""These sample only from 20,000 or 100,000 rows on; here the limit is lowered."""
+"""These sample only above 100,000 rows; here the limit is lowered."""
 
 CASES = {  # selector: approximation, pool rows, repeats
     "maxherding": ("shortlists", 12_000, 30),
@@ -30,31 +31,31 @@ CASES = {  # selector: approximation, pool rows, repeats
     "ted": (HALF, 12_000, 40),
     "badge": (HALF, 12_000, 40),
     "coreset": (HALF, 12_000, 40),
-    "probcover": (HALF, 12_000, 30),
-    "alnr": (HALF, 8000, 20),
+    "probcover": ("covers 20,000 rows", 40_000, 20),
+    "alnr": ("20,000 rows", 40_000, 12),
     "auto": ("2,000 rows drawn by doubt", 8000, 10),
     "maed": ("4,000 rows", 8000, 8),
 }
 
 
-def shifted_digits():
+def shifted_digits(rows):
     X, y = digits()
-    moves = [(0, down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)]
-    images = [shift(X.reshape(-1, 8, 8), move, order=0) for move in moves]
+    steps = np.linspace(-1, 1, 3 if rows < 9 * len(y) else 5)
+    moves = [(0, down, right) for down in steps for right in steps]
+    images = [shift(X.reshape(-1, 8, 8), move, order=1, mode="grid-constant") for move in moves]
     return np.vstack(images).reshape(-1, 64), np.tile(y, len(moves))
 
 
+POOLS = {"digits": shifted_digits, "clusters": lambda rows: clusters(max(rows, 12_000) + 4000)}
+
+
 def main(pool, *names):
-    data = {"digits": shifted_digits, "clusters": lambda: clusters(16_000)}[pool]()
     print(f"| selector | approximation | rows | repeats | exact (%) | difference on {pool} |")
     print("|---|---|--:|--:|--:|--:|")
     for name in names or CASES:
         what, rows, repeats = CASES[name]
-        limit = rows // 2 if what == HALF else len(data[1])
-        with (
-            patch.multiple(sampling, STREAMING_ROWS=limit, SPARSE_PAIRS_ROWS=limit),
-            listening(Collector()),
-        ):
+        data, limit = POOLS[pool](rows), rows // 2 if what == HALF else sampling.STREAMING_ROWS
+        with patch.object(sampling, "STREAMING_ROWS", limit), listening(Collector()):
             results = albench.compare(
                 data,
                 [name, exact := f"{name}[exact=true]"],

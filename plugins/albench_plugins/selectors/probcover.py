@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Array, Count, Fraction, Matrix, Pool, Positive, Rows, track
+from albench import Array, Count, Fraction, Matrix, Pool, Positive, Rows, note, track
 from albench import numerics as nx
 from albench_plugins.selectors import sampling
 
@@ -21,18 +21,12 @@ class ProbCover(sampling.Sampling):
     purity: Fraction = 0.95
     clusters: Count = 10
 
-    def limit(self) -> int:
-        return sampling.SPARSE_PAIRS_ROWS
-
     def forget(self) -> None:
         self._balls: Array | None = None
 
     def choose(self, pool: Pool, n: int) -> Rows:
         order = pool.by_priority()  # so that a position breaks a tie
         if self._balls is None:
-            nx.require_memory(
-                len(order) ** 2 / 8, f"Covering {len(order):,} rows", "Leave exact=false."
-            )
             self._balls = self._find_balls(pool.X[order], pool.rng)
         balls, place = self._balls, np.argsort(order)
         uncovered = ~np.bitwise_or.reduce(balls[place[pool.labeled]])
@@ -49,34 +43,40 @@ class ProbCover(sampling.Sampling):
         return order[picks]
 
     def _find_balls(self, X: Matrix, rng: np.random.Generator) -> Array:
-        n = X.shape[0]
+        """Any row may be picked, but in a large pool only the first are targets to cover."""
+        n = targets = X.shape[0]
+        if n > sampling.SPARSE_PAIRS_ROWS and not self.exact:
+            targets = sampling.SPARSE_PAIRS_ROWS
+            note(f"covers {targets:,} rows of this large pool (exact=true covers all)")
+        nx.require_memory(n * targets / 8, f"Covering {targets:,} rows", "Leave exact=false.")
         if self.delta:
-            everything = np.ones(n, bool)
-            return _balls(X, self.delta**2 * (1 + nx.TOLERANCE), everything[None], everything)
+            whole, reach = np.ones((1, n), bool), self.delta**2 * (1 + nx.TOLERANCE)
+            return _balls(X, reach, whole, np.ones(targets, bool))
         # A ball is pure until it reaches the nearest row of another cluster.
-        cluster, foreign = nx.kmeans(X, self.clusters, rng)[0], np.full(n, np.inf)
+        cluster, foreign = nx.kmeans(X, self.clusters, rng)[0], np.full(targets, np.inf)
         members = np.unique(cluster)[:, None] == cluster
         for own in track(members if len(members) > 1 else [], "Finding the radius"):
-            foreign[own] = nx.nearest_rows(X[own], X[~own], 1)[1][:, 0]
-        first_too_many = int((1 - self.purity + nx.TOLERANCE) * n)
+            if len(rows := np.flatnonzero(own[:targets])):
+                foreign[rows] = nx.nearest_rows(X[rows], X[~own], 1)[1][:, 0]
+        first_too_many = int((1 - self.purity + nx.TOLERANCE) * targets)
         reach = np.sort(foreign)[first_too_many] * (1 - nx.TOLERANCE)
         return _balls(X, reach, members, foreign <= reach)
 
 
 def _balls(X: Matrix, squared_radius: float, clusters: Array, impure: Array) -> Array:
-    """For each row, a bit for each row within the radius, in words of 64.
+    """For each row, a bit for each target within the radius, in words of 64.
 
-    Only a row whose own ball is ``impure`` can lie in the ball of a row of another cluster.
+    Only a target whose own ball is ``impure`` can lie in the ball of a row of another cluster.
     """
-    n = X.shape[0]
-    words = -(-n // 64)
-    balls = np.empty((n, words), np.uint64)
+    targets = len(impure)
+    words = -(-targets // 64)
+    balls = np.empty((X.shape[0], words), np.uint64)
     for own in track(clusters, "Finding the balls"):
-        rows, columns = np.flatnonzero(own), np.flatnonzero(own | impure)
+        rows, columns = np.flatnonzero(own), np.flatnonzero(own[:targets] | impure)
         near = X[columns]
-        for block in track(nx.blocks(len(rows), 4 * len(columns)), "Comparing rows"):
+        for block in track(nx.blocks(len(rows), targets), "Comparing rows"):
             within = nx.squared_distances(X[rows[block]], near) <= squared_radius
             spread = np.zeros((len(within), 64 * words), bool)
-            spread[:, columns if len(columns) < n else slice(n)] = within
+            spread[:, columns if len(columns) < targets else slice(targets)] = within
             balls[rows[block]] = np.packbits(spread, axis=1).view(np.uint64)
     return balls

@@ -80,14 +80,16 @@ def test_typiclust_finds_a_dense_spot_near_the_centre():
     assert albench.select(X, 1, "typiclust")[0] >= 600
 
 
-@pytest.mark.parametrize("purity", [0.5, 0.95])
-def test_probcover_finds_balls_that_reach_into_other_clusters(purity):
-    X = clusters(203, 3)[0]
+@pytest.mark.parametrize("purity", [0.5, 0.93])
+@pytest.mark.parametrize("rows", [203, 500])
+def test_probcover_finds_balls_that_reach_into_other_clusters(purity, rows):
+    X = clusters(rows, 3)[0]
     pool, twin = make_pool(X), make_pool(X)
     D = cdist(*[X[pool.by_priority()]] * 2)
     cluster = nx.kmeans(X[pool.by_priority()], 10, twin.rng)[0]
-    foreign = np.where(cluster[:, None] == cluster, np.inf, D).min(axis=1)
-    balls, expected = np.sort(foreign)[int((1 - purity) * 203)] > D, []
+    foreign = np.where(cluster[:, None] == cluster, np.inf, D).min(axis=1)[:300]
+    radius = np.sort(foreign)[int(round((1 - purity) * len(foreign), 6))]
+    balls, expected = D[:, :300] < radius, []
     for _ in range(25):
         degrees = balls.sum(axis=1)
         degrees[expected] = -1
