@@ -31,7 +31,7 @@ CASES = {  # selector: approximation, pool rows, repeats
     "ted": (HALF, 12_000, 40),
     "badge": (HALF, 12_000, 40),
     "coreset": (HALF, 12_000, 40),
-    "probcover": ("covers 20,000 rows", 40_000, 20),
+    "probcover": ("shortlists", 41_000, 16),
     "alnr": ("20,000 rows", 40_000, 12),
     "auto": ("2,000 rows drawn by doubt", 8000, 10),
     "maed": ("4,000 rows", 8000, 8),

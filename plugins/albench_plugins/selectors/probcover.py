@@ -1,12 +1,18 @@
 """Yehuda, Dekel, Hacohen and Weinshall, "Active Learning Through a Covering Lens", 2022."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from albench import Array, Count, Fraction, Matrix, Pool, Positive, Rows, note, track
 from albench import numerics as nx
 from albench_plugins.selectors import sampling
+from albench_plugins.selectors.covering import first
+
+_SHORTLIST = 5
+"""For each pick wanted, so many rows are shortlisted by greed and as many by their gain."""
 
 
 @dataclass(kw_only=True)
@@ -22,36 +28,30 @@ class ProbCover(sampling.Sampling):
     clusters: Count = 10
 
     def forget(self) -> None:
-        self._balls: Array | None = None
+        self._cover: _Cover | None = None
 
     def choose(self, pool: Pool, n: int) -> Rows:
         order = pool.by_priority()  # so that a position breaks a tie
-        if self._balls is None:
-            self._balls = self._find_balls(pool.X[order], pool.rng)
-        balls, place = self._balls, np.argsort(order)
-        uncovered = ~np.bitwise_or.reduce(balls[place[pool.labeled]])
+        cover = self._cover = self._cover or self._find_balls(pool.X[order], pool.rng)
+        place = np.argsort(order)
+        chosen, free = place[pool.labeled], place[pool.candidates]
+        if cover.targets == len(order):
+            return order[first(_greedy(cover.balls, _uncovered(cover.balls[chosen]), free), n)]
+        for count in sampling.instalments(n):
+            chosen = np.append(chosen, picks := cover.by_shortlist(chosen, free, count))
+            free = free[~np.isin(free, picks)]
+        return order[chosen[-n:]]
 
-        def gain(rows: Rows) -> Array:
-            parts = nx.blocks(len(rows), len(uncovered))
-            counts = (np.bitwise_count(balls[rows[part]] & uncovered) for part in parts)
-            return np.concatenate([each.sum(axis=1) for each in counts])
-
-        best, picks = nx.lazy_greedy(gain, place[pool.candidates], np.arange(len(order))), []
-        for _ in track(range(n), "Choosing rows"):
-            picks.append(row := next(best))
-            uncovered &= ~balls[row]
-        return order[picks]
-
-    def _find_balls(self, X: Matrix, rng: np.random.Generator) -> Array:
-        """Any row may be picked, but in a large pool only the first are targets to cover."""
+    def _find_balls(self, X: Matrix, rng: np.random.Generator) -> "_Cover":
         n = targets = X.shape[0]
-        if n > sampling.SPARSE_PAIRS_ROWS and not self.exact:
+        if n > 2 * sampling.SPARSE_PAIRS_ROWS and not self.exact:  # else a sample saves nothing
             targets = sampling.SPARSE_PAIRS_ROWS
-            note(f"covers {targets:,} rows of this large pool (exact=true covers all)")
+            note("works on shortlists of this large pool (exact=true compares all pairs of rows)")
         nx.require_memory(n * targets / 8, f"Covering {targets:,} rows", "Leave exact=false.")
         if self.delta:
-            whole, reach = np.ones((1, n), bool), self.delta**2 * (1 + nx.TOLERANCE)
-            return _balls(X, reach, whole, np.ones(targets, bool))
+            reach = self.delta**2 * (1 + nx.TOLERANCE)
+            return _Cover(X, reach, targets, _balls(X, X[:targets], reach))
+
         # A ball is pure until it reaches the nearest row of another cluster.
         cluster, foreign = nx.kmeans(X, self.clusters, rng)[0], np.full(targets, np.inf)
         members = np.unique(cluster)[:, None] == cluster
@@ -60,23 +60,72 @@ class ProbCover(sampling.Sampling):
                 foreign[rows] = nx.nearest_rows(X[rows], X[~own], 1)[1][:, 0]
         first_too_many = int((1 - self.purity + nx.TOLERANCE) * targets)
         reach = np.sort(foreign)[first_too_many] * (1 - nx.TOLERANCE)
-        return _balls(X, reach, members, foreign <= reach)
+
+        # Only a row whose own ball is impure can lie in a ball of another cluster.
+        balls, sample = np.empty((n, _words(targets)), np.uint64), X[:targets]
+        for own in track(members, "Finding the balls"):
+            possible = np.flatnonzero(own[:targets] | (foreign <= reach))
+            balls[own] = _balls(X[own], sample, reach, possible)
+        return _Cover(X, reach, targets, balls)
 
 
-def _balls(X: Matrix, squared_radius: float, clusters: Array, impure: Array) -> Array:
-    """For each row, a bit for each target within the radius, in words of 64.
+@dataclass
+class _Cover:
+    """Each row's ball among the first rows, the ``targets``; in a large pool these are a sample."""
 
-    Only a target whose own ball is ``impure`` can lie in the ball of a row of another cluster.
-    """
-    targets = len(impure)
-    words = -(-targets // 64)
-    balls = np.empty((X.shape[0], words), np.uint64)
-    for own in track(clusters, "Finding the balls"):
-        rows, columns = np.flatnonzero(own), np.flatnonzero(own[:targets] | impure)
-        near = X[columns]
-        for block in track(nx.blocks(len(rows), targets), "Comparing rows"):
-            within = nx.squared_distances(X[rows[block]], near) <= squared_radius
-            spread = np.zeros((len(within), 64 * words), bool)
-            spread[:, columns if len(columns) < targets else slice(targets)] = within
-            balls[rows[block]] = np.packbits(spread, axis=1).view(np.uint64)
+    X: Matrix
+    squared_radius: float
+    targets: int
+    balls: Array
+
+    def __post_init__(self) -> None:
+        self._counted = np.zeros(len(self.balls), bool)
+        self._left = np.full(_words(len(self.balls)), ~np.uint64(0))
+        """The rows of the whole pool that no ball around a counted row holds."""
+
+    def by_shortlist(self, chosen: Rows, free: Rows, n: int) -> Rows:
+        """The sample names promising rows, and their balls in the whole pool decide."""
+        uncovered, size = _uncovered(self.balls[chosen]), min(_SHORTLIST * n, len(free))
+        promising = free[np.argsort(-_gains(self.balls, uncovered, free), kind="stable")[:size]]
+        rows = np.union1d(promising, first(_greedy(self.balls, uncovered, free), size))
+        new = chosen[~self._counted[chosen]]
+        self._counted[new] = True
+        for block in nx.blocks(len(new), len(self._left)):
+            self._left &= _uncovered(self._whole_balls(new[block]))
+        picks = _greedy(self._whole_balls(rows), self._left.copy(), np.arange(len(rows)))
+        return np.asarray(rows[first(picks, n)])
+
+    def _whole_balls(self, rows: Rows) -> Array:
+        return _balls(self.X[rows], self.X, self.squared_radius)
+
+
+def _balls(
+    centres: Matrix, rows: Matrix, squared_radius: float, only: Rows | slice | None = None
+) -> Array:
+    """For each centre, a bit for each row within the radius. ``only`` some rows are tested."""
+    only = slice(rows.shape[0]) if only is None else only
+    balls, tested = np.empty((centres.shape[0], _words(rows.shape[0])), np.uint64), rows[only]
+    for block in track(nx.blocks(len(balls), rows.shape[0]), "Comparing rows"):
+        within = np.zeros((len(balls[block]), 64 * balls.shape[1]), bool)
+        within[:, only] = nx.squared_distances(centres[block], tested) <= squared_radius
+        balls[block] = np.packbits(within, axis=1).view(np.uint64)
     return balls
+
+
+def _words(bits: int) -> int:
+    return -(-bits // 64)
+
+
+def _uncovered(balls: Array) -> Array:
+    return np.asarray(~np.bitwise_or.reduce(balls))
+
+
+def _gains(balls: Array, uncovered: Array, rows: Rows) -> Array:
+    parts = (balls[rows[part]] & uncovered for part in nx.blocks(len(rows), 32 * len(uncovered)))
+    return np.concatenate([np.bitwise_count(each).sum(axis=1, dtype=int) for each in parts])
+
+
+def _greedy(balls: Array, uncovered: Array, free: Rows) -> Iterator[int]:
+    for row in nx.lazy_greedy(partial(_gains, balls, uncovered), free, np.arange(len(balls))):
+        yield row
+        uncovered &= ~balls[row]

@@ -7,8 +7,9 @@ from scipy.spatial.distance import cdist
 
 import albench
 from albench import numerics as nx
+from albench.preparation import matrices
 from albench.testing import make_pool
-from albench_plugins.selectors import clustering, covering, sampling
+from albench_plugins.selectors import clustering, covering, probcover, sampling
 from albench_plugins.selectors.herding import MaxHerding, UHerding
 from albench_plugins.selectors.probcover import ProbCover
 from support import SELECTORS, clusters, masked
@@ -23,6 +24,7 @@ def low_limits(monkeypatch):
         monkeypatch.setattr(sampling, f"{name}_ROWS", rows)
     monkeypatch.setattr(sampling, "PICKS_PER_SAMPLE", 20)
     monkeypatch.setattr(covering, "_JUDGES", (140, 400, 1400))
+    monkeypatch.setattr(matrices, "SMALL_CELLS", 0)  # or sparse rows would be made dense
     monkeypatch.setattr(clustering, "_SHORTLIST", 20)
 
 
@@ -81,18 +83,30 @@ def test_typiclust_finds_a_dense_spot_near_the_centre():
 
 
 @pytest.mark.parametrize("purity", [0.5, 0.93])
-@pytest.mark.parametrize("rows", [203, 500])
-def test_probcover_finds_balls_that_reach_into_other_clusters(purity, rows):
-    X = clusters(rows, 3)[0]
+def test_probcover_finds_balls_that_reach_into_other_clusters(purity):
+    X = clusters(203, 3)[0]
     pool, twin = make_pool(X), make_pool(X)
     D = cdist(*[X[pool.by_priority()]] * 2)
     cluster = nx.kmeans(X[pool.by_priority()], 10, twin.rng)[0]
-    foreign = np.where(cluster[:, None] == cluster, np.inf, D).min(axis=1)[:300]
+    foreign = np.where(cluster[:, None] == cluster, np.inf, D).min(axis=1)
     radius = np.sort(foreign)[int(round((1 - purity) * len(foreign), 6))]
-    balls, expected = D[:, :300] < radius, []
+    balls, expected = radius > D, []
     for _ in range(25):
         degrees = balls.sum(axis=1)
         degrees[expected] = -1
         expected.append(degrees.argmax())
         balls = balls & ~balls[expected[-1]]
     assert np.array_equal(ProbCover(purity=purity).select(pool, 25), pool.by_priority()[expected])
+
+
+@pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array])
+def test_probcover_is_exact_with_a_long_enough_shortlist(convert, monkeypatch, caplog):
+    monkeypatch.setattr(probcover, "_SHORTLIST", 50)
+    (X, y), picks = clusters(1400, 8, 10), {False: [], True: []}
+    for exact, rows in picks.items():
+        selector = ProbCover(delta=2.5, exact=exact)
+        for _ in range(3):
+            labels = np.where(np.isin(np.arange(1400), rows), y, np.nan)
+            rows += selector.select(make_pool(convert(X), labels), 10).tolist()
+    assert picks[False] == picks[True]
+    assert caplog.text.count("shortlists") == 1
