@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+import numpy as np
+
 from albench.contracts.pool import Pool
 from albench.contracts.types import Rows
 
@@ -30,4 +32,7 @@ class Selector(ABC):
 
     def start(self, pool: Pool, n: int) -> Rows:
         """Choose without labels. By default, take the rows that ``random`` takes."""
-        return pool.by_priority(pool.candidates)[:n]
+        first = np.argpartition(pool.priority[pool.candidates], min(n, len(pool.candidates)) - 1)[
+            :n
+        ]
+        return pool.by_priority(pool.candidates[first])

@@ -7,8 +7,8 @@ from albench.numerics.distances import squared_norms
 from albench.numerics.posterior import Posterior
 from albench.numerics.ties import TOLERANCE, best_row
 
-_AT_ONCE = 10
-_HELD = 32
+_AT_ONCE = 12
+_HELD = 40
 """So many rows of G serve as witnesses for several picks, before others overtake them."""
 
 

@@ -178,7 +178,7 @@ class FactorPosterior(Posterior):
         self._F, self.variance = F, squared_norms(F)
         self._energy, self._held = None, _NOTHING_HELD
         self._start = self.variance.max()
-        self._room = np.empty((2, np.clip(F.shape[1], 32, 1024), F.shape[1]))
+        self._room = np.empty((2, np.clip(F.shape[1], 128, 1024), F.shape[1]))
         self._U, self._V = self._room[:, :0]
 
 

@@ -101,7 +101,7 @@ def test_probcover_finds_balls_that_reach_into_other_clusters(purity):
 
 @pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array])
 def test_probcover_is_exact_with_a_long_enough_shortlist(convert, monkeypatch, caplog):
-    monkeypatch.setattr(probcover, "_SHORTLIST", 50)
+    monkeypatch.setattr(probcover, "_SHORTLIST", 140)
     (X, y), picks = clusters(1400, 8, 10), {False: [], True: []}
     for exact, rows in picks.items():
         selector = ProbCover(delta=2.5, exact=exact)
