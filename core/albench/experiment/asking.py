@@ -59,7 +59,7 @@ def add_labels(pool: Pool, rows: Rows, labels: Array) -> Pool:
         pool,
         labeled=np.concatenate([pool.labeled, rows]),
         labels=np.concatenate([pool.labels, labels]),
-        candidates=pool.candidates[~np.isin(pool.candidates, rows, kind="table")],
+        candidates=np.delete(pool.candidates, np.searchsorted(pool.candidates, rows)),
     )
 
 
@@ -93,7 +93,8 @@ def check_answer(answer: object, pool: Pool, n: int) -> Rows:
     rows = rows.astype(np.intp)
     if len(np.unique(rows)) != n:
         raise ContractError("select returned the same row twice")
-    if len(strangers := rows[~np.isin(rows, pool.candidates)]):
+    nearest = pool.candidates.take(np.searchsorted(pool.candidates, rows), mode="clip")
+    if len(strangers := rows[rows != nearest]):
         raise ContractError(
             f"select returned row {strangers[0]}, which is no candidate; "
             "return members of pool.candidates, not positions within it"
