@@ -39,3 +39,8 @@ class Quality:
     def track_error_on_digits(self, selector):
         X, y = (each[: sizes(1797)[0]] for each in digits())
         return 1 - accuracy(X, y, choose(selector, X, y, rounds=4, picks=40))
+
+    def track_error_on_a_large_pool(self, selector):
+        """Where the approximations apply."""
+        X, y = clusters(sizes(20_000)[0])
+        return 1 - accuracy(X, y, choose(selector, X, y))

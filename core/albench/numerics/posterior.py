@@ -42,12 +42,11 @@ class Posterior(ABC):
 
     def hold(self, rows: Rows) -> None:
         """Keep a few rows of G at hand and up to date, in place of those held so far."""
-        self._held = (
-            dict(zip(rows.tolist(), range(len(rows)), strict=True)),
-            self._block(rows, None),
-        )
+        table = np.ascontiguousarray(self._block(rows, None), float)  # BLAS updates it in place
+        self._held = {row: place for place, row in enumerate(rows.tolist())}, table
 
     def holds(self, rows: Rows) -> bool:
+        """Whether all of these rows are held."""
         places = self._held[0]
         return 0 < len(rows) <= len(places) and places.keys() >= set(rows.tolist())
 
@@ -85,7 +84,7 @@ class Posterior(ABC):
 
     @abstractmethod
     def _block(self, rows: Rows, columns: Rows | None) -> Array:
-        """``block``, as a new C-ordered array."""
+        """``block``, computed anew."""
 
     @abstractmethod
     def _fresh_energy(self) -> Array:

@@ -3,16 +3,14 @@
 ``covered_i`` is row i's similarity k to the most similar row that is labelled or picked.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Array, Matrix, Pool, Rows, note, track
+from albench import Array, Matrix, Pool, Rows, track
 from albench import numerics as nx
 from albench_plugins.selectors import sampling
-
-Similarity = Callable[[Matrix, Matrix], Array]
 
 _JUDGES = (2000, 6000, 20_000)
 """On how many rows each shortlist in turn is judged."""
@@ -21,10 +19,10 @@ _NEAR = 4
 """A shortlist holds so many guides for each pick wanted, and so many rows near each guide."""
 
 
-def coverage(X: Matrix, similarity: Similarity, chosen: Rows) -> Array:
+def coverage(X: Matrix, kernel: nx.Kernel, chosen: Rows) -> Array:
     covered = np.zeros(X.shape[0], X.dtype)
     for block in nx.blocks(len(chosen), len(covered)):
-        np.maximum(covered, similarity(X[chosen[block]], X).max(axis=0), out=covered)
+        np.maximum(covered, kernel(X[chosen[block]], X).max(axis=0), out=covered)
     return covered
 
 
@@ -61,19 +59,18 @@ class Shortlisting:
 
     pool: Pool
     X: Matrix
-    similarity: Similarity
-    squared_width: float
-    """The squared distance over which the similarity falls."""
+    gamma: float
     weights: Array
 
     def __post_init__(self) -> None:
-        if nx.squared_norms(self.X).max() < 1e3 * self.squared_width:
+        self.kernel = nx.Kernel("rbf", self.gamma)
+        if self.gamma * nx.squared_norms(self.X).max() < 1e3:
             self.X = self.X.astype(np.float32)  # twice as fast, and enough for so wide a kernel
         self.weights = np.maximum(self.weights, 1e-9).astype(self.X.dtype)
 
     def choose(self, n: int) -> Rows:
-        note("works on shortlists of this large pool (exact=true compares all pairs of rows)")
-        covered = coverage(self.X, self.similarity, self.pool.labeled)
+        sampling.announce_shortlists()
+        covered = coverage(self.X, self.kernel, self.pool.labeled)
         picks, free = np.empty(0, np.intp), self.pool.candidates
         for count in sampling.instalments(n):
             rows = free[sampling.draw(self.weights[free], _JUDGES[0], self.pool.rng)[0]]
@@ -81,7 +78,7 @@ class Shortlisting:
                 guides = self._best(rows, covered, judges, min(_GUIDES * count, len(rows)))
                 rows = self._around(guides, covered, free)
             rows = self._best(rows, covered, _JUDGES[-1], count)
-            covered = np.maximum(covered, coverage(self.X, self.similarity, rows))
+            covered = np.maximum(covered, coverage(self.X, self.kernel, rows))
             picks, free = np.append(picks, rows), free[~np.isin(free, rows)]
         return picks
 
@@ -91,13 +88,13 @@ class Shortlisting:
         drawn, weights = sampling.draw(self.weights[others], size, self.pool.rng)
         judges = np.append(rows, others[drawn])
         weights = np.append(self.weights[rows], weights).astype(self.X.dtype)
-        table = self.similarity(self.X[rows], self.X[judges])
+        table = self.kernel(self.X[rows], self.X[judges])
         places = np.arange(len(rows))
         picks = greedy(table, covered[judges], weights, places, self.pool.priority[rows])
         return np.asarray(rows[first(picks, n)])
 
     def _around(self, rows: Rows, covered: Array, free: Rows) -> Rows:
-        shares = self.similarity(self.X[rows], self.X).astype(self.X.dtype, copy=False)
+        shares = self.kernel(self.X[rows], self.X)
         shares *= (shares >= shares.max(axis=0)) & (shares > covered)
         shares *= self.weights
         centres = shares @ self.X / np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)

@@ -32,9 +32,9 @@ class MaxHerding(Sampling):
     def choose(self, pool: Pool, n: int) -> Rows:
         X = pool.cached("unit rows", lambda: nx.unit_rows(pool.X)) if self.normalize else pool.X
         gamma, weights = self.gamma_and_weights(pool, X)
-        kernel = nx.Kernel("rbf", gamma)
         if not all_pairs(pool, self.exact):
-            return covering.Shortlisting(pool, X, kernel, 1 / gamma, weights).choose(n)
+            return covering.Shortlisting(pool, X, gamma, weights).choose(n)
+        kernel = nx.Kernel("rbf", gamma)
         if gamma not in self._tables:
             self._tables.clear()
             self._tables[gamma] = kernel(X, X)

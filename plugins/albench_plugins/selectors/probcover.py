@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from albench import Array, Count, Fraction, Matrix, Pool, Positive, Rows, note, track
+from albench import Array, Count, Fraction, Matrix, Pool, Positive, Rows, track
 from albench import numerics as nx
 from albench_plugins.selectors import sampling
 from albench_plugins.selectors.covering import first
@@ -46,7 +46,7 @@ class ProbCover(sampling.Sampling):
         n = targets = X.shape[0]
         if n > 2 * sampling.SPARSE_PAIRS_ROWS and not self.exact:  # else a sample saves nothing
             targets = sampling.SPARSE_PAIRS_ROWS
-            note("works on shortlists of this large pool (exact=true compares all pairs of rows)")
+            sampling.announce_shortlists()
         nx.require_memory(n * targets / 8, f"Covering {targets:,} rows", "Leave exact=false.")
         if self.delta:
             reach = self.delta**2 * (1 + nx.TOLERANCE)

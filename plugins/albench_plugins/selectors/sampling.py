@@ -31,6 +31,10 @@ def announce() -> None:
     note("works on a random sample of this large pool (exact=true takes every row)")
 
 
+def announce_shortlists() -> None:
+    note("works on shortlists of this large pool (exact=true compares all pairs of rows)")
+
+
 def instalments(n: int) -> Iterator[int]:
     """How many of ``n`` picks each sample in turn gives."""
     for done in track(range(0, n, PICKS_PER_SAMPLE), "Sampling"):
