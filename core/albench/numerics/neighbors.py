@@ -36,7 +36,7 @@ def nearest_neighbors(X: Matrix, k: int, priority: Rows, exact: bool = False) ->
     mean = None if sparse.issparse(X) else X.mean(axis=0)  # far from 0, distances would cancel
     place = np.full(n, -1)
     for queries, others in track(searches, "Finding neighbours"):
-        Q, R = X[queries], X[others]
+        Q, R = (X[rows].astype(float, copy=False) for rows in (queries, others))
         if mean is not None:
             Q -= mean
             R -= mean

@@ -56,6 +56,11 @@ def test_approximate_neighbours_are_mostly_the_true_ones(convert, monkeypatch, c
     assert caplog.text.count("approximate neighbours") == 1
 
 
+def test_rows_may_be_whole_numbers():
+    found, _ = nx.nearest_neighbors(np.array([[0], [1], [5], [7]]), 1, np.arange(4))
+    assert found.ravel().tolist() == [1, 0, 3, 2]
+
+
 def test_copies_are_found_exactly():
     X = np.array([[1, 0.0], [1, 1e-300], [1, -0.0], [2, 0], [1, 1e-300]])
     assert (
