@@ -32,7 +32,6 @@ class Selector(ABC):
 
     def start(self, pool: Pool, n: int) -> Rows:
         """Choose without labels. By default, take the rows that ``random`` takes."""
-        first = np.argpartition(pool.priority[pool.candidates], min(n, len(pool.candidates)) - 1)[
-            :n
-        ]
+        last = min(n, len(pool.candidates)) - 1
+        first = np.argpartition(pool.priority[pool.candidates], last)[:n]
         return pool.by_priority(pool.candidates[first])

@@ -26,7 +26,7 @@ class ByCluster(sampling.Sampling):
 
     def choose(self, pool: Pool, n: int) -> Rows:
         k, order = min(len(pool.labeled) + n, MAX_CLUSTERS), pool.by_priority()
-        if self._hurries(pool):
+        if not sampling.all_pairs(pool, self.exact):
             note(f"stops k-means after {_STEPS} steps on this large pool (exact=true converges)")
             cluster, centres = nx.kmeans(pool.X[order], k, pool.rng, steps=_STEPS)
         else:
@@ -48,13 +48,10 @@ class ByCluster(sampling.Sampling):
                 heapq.heappush(queue, (labels + 1, size, c))
         return np.array(picks)
 
-    def _hurries(self, pool: Pool) -> bool:
-        return len(pool.priority) > sampling.PAIRWISE_ROWS and not self.exact
-
     def _ranking(self, pool: Pool, members: Rows, free: Array, centre: Array) -> list[int]:
         """Free members, the best last."""
         rows = members[free[members]]
-        if len(rows) > _SHORTLIST and self._hurries(pool):
+        if len(rows) > _SHORTLIST and not sampling.all_pairs(pool, self.exact):
             rows = nx.best_rows(rows, _centrality(pool.X[rows], centre), pool.priority, _SHORTLIST)
         merit = self.merit(pool.X[rows], pool.X[members], centre)
         return list(nx.best_rows(rows, merit, pool.priority, len(rows))[::-1])

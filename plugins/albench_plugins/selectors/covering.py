@@ -70,16 +70,16 @@ class Shortlisting:
 
     def choose(self, n: int) -> Rows:
         sampling.announce_shortlists()
-        covered = coverage(self.X, self.kernel, self.pool.labeled)
+        covered, new = np.zeros_like(self.weights), self.pool.labeled
         picks, free = np.empty(0, np.intp), self.pool.candidates
         for count in sampling.instalments(n):
+            covered = np.maximum(covered, coverage(self.X, self.kernel, new))
             rows = free[sampling.draw(self.weights[free], _JUDGES[0], self.pool.rng)[0]]
             for judges in _JUDGES[:-1]:
                 guides = self._best(rows, covered, judges, min(_GUIDES * count, len(rows)))
                 rows = self._around(guides, covered, free)
-            rows = self._best(rows, covered, _JUDGES[-1], count)
-            covered = np.maximum(covered, coverage(self.X, self.kernel, rows))
-            picks, free = np.append(picks, rows), free[~np.isin(free, rows)]
+            new = self._best(rows, covered, _JUDGES[-1], count)
+            picks, free = np.append(picks, new), free[~np.isin(free, new)]
         return picks
 
     def _best(self, rows: Rows, covered: Array, size: int, n: int) -> Rows:

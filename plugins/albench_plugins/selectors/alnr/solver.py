@@ -78,8 +78,8 @@ class Reconstruction:
         note(f"stopped short of the optimum, by at most {gap / self.objective(lam):.0e} of it")
 
     def _check_all(self) -> None:
-        self._profits = _profits(self._all, self._correlations(self._all))
-        self._pressure = self._all.per_row(np.add, self._profits)
+        profits = _profits(self._all, self._correlations(self._all))
+        self._pays, self._pressure = profits > 0, self._all.per_row(np.add, profits)
 
     def _promising(self, lam: Array) -> Rows:
         """Entries in use, and those that would pay in rows that are used or most want to be."""
@@ -87,7 +87,7 @@ class Reconstruction:
         excess = np.where(used, 0, self.pressure() - lam)
         eager = np.argsort(-excess, kind="stable")[: max(32, 2 * used.sum())]
         used[eager[excess[eager] > 0]] = True
-        pays = np.repeat(used, np.diff(entries.starts)) & (self._profits > 0)
+        pays = np.repeat(used, np.diff(entries.starts)) & self._pays
         return np.flatnonzero(pays | (entries.a != 0))
 
     def _descend(self, working: Entries, lam: Array, enough: float) -> None:
