@@ -20,7 +20,7 @@ def dense_features(X: Matrix, rng: np.random.Generator, exact: bool = False) -> 
     if min(n, d) > EXACT_RANK and not exact:
         note(f"uses the {LOW_RANK} leading components of {d:,} features (exact=true uses all)")
         return np.asarray(X @ principal_axes(X, LOW_RANK, rng))
-    require_tables(n, min(n, d))
+    require_tables(3, n, min(n, d))
     if d <= n:
         return np.asarray(X.toarray() if sparse.issparse(X) else X)
     if sparse.issparse(X):

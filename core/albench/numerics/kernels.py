@@ -46,7 +46,7 @@ def kernel_features(
     if kernel.name == "linear":
         return dense_features(X, rng, exact)
     if exact or n <= EXACT_RANK:
-        require_tables(n, n)
+        require_tables(4, n, n)
         return gram_factor(kernel(X, X))[0]
     note(f"uses a rank-{LOW_RANK} kernel above {EXACT_RANK:,} rows (exact=true uses it whole)")
     require_memory(16 * n * LOW_RANK, f"The low-rank kernel of {n:,} rows", "Use fewer rows.")

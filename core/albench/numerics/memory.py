@@ -34,7 +34,7 @@ def require_memory(size: float, what: str, way_out: str) -> None:
         )
 
 
-def require_tables(rows: int, columns: int) -> None:
-    """``require_memory`` for an exact method, which holds a few dense tables of this shape."""
+def require_tables(count: int, rows: int, columns: int) -> None:
+    """``require_memory`` for an exact method, which holds ``count`` dense tables of this shape."""
     what = f"Working on a table of {rows:,} x {columns:,}"
-    require_memory(3 * 8 * rows * columns, what, "Leave exact=false, or use fewer rows.")
+    require_memory(8 * count * rows * columns, what, "Leave exact=false, or use fewer rows.")

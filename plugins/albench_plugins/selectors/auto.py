@@ -74,6 +74,7 @@ def _doubt(pool: Pool) -> Array:
 
 def _prior(pool: Pool, rows: Rows, exact: bool = False) -> Array:
     """A graph kernel for the rows' local shape, plus a wide Gaussian kernel for their layout."""
+    nx.require_tables(4, len(rows), len(rows))
     X = nx.dense_features(pool.X[rows], pool.rng, exact=True)
     X = (X - X.mean(axis=0)) / np.sqrt(nx.total_variance(X))
     # In many dimensions a short row is near to all others and typical of none, so only angles

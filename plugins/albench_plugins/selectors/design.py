@@ -115,7 +115,7 @@ class KernelDesign(LaplacianDesign):
             key = ("kernel features", kernel, whole)
             features = pool.cached(key, lambda: nx.kernel_features(X, kernel, pool.rng, whole))
             return self.factor_prior(pool, features)
-        nx.require_tables(X.shape[0], X.shape[0])
+        nx.require_tables(4, X.shape[0], X.shape[0])
         return nx.DensePosterior(
             pool.cached(
                 ("kernel prior", kernel, alpha, beta, self.neighbors, self.exact),

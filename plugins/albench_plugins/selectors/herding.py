@@ -37,6 +37,7 @@ class MaxHerding(Sampling):
         kernel = nx.Kernel("rbf", gamma)
         if gamma not in self._tables:
             self._tables.clear()
+            nx.require_tables(3, len(weights), len(weights))
             self._tables[gamma] = kernel(X, X)
         table, covered = self._tables[gamma], covering.coverage(X, kernel, pool.labeled)
         picks = covering.greedy(table, covered, weights, pool.candidates, pool.priority)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from albench import Array, Pool, Rows, Selector, note, track
-from albench import numerics as nx
 
 STREAMING_ROWS = 100_000
 """The limit for methods that pass over all rows for each pick."""
@@ -20,11 +19,7 @@ PICKS_PER_SAMPLE = 100
 
 def all_pairs(pool: Pool, exact: bool) -> bool:
     """Whether to compare every row with every other."""
-    rows = len(pool.priority)
-    if rows > PAIRWISE_ROWS and not exact:
-        return False
-    nx.require_tables(rows, rows)
-    return True
+    return exact or len(pool.priority) <= PAIRWISE_ROWS
 
 
 def announce() -> None:

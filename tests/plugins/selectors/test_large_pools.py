@@ -67,6 +67,14 @@ def test_a_narrow_kernel_keeps_double_precision():
     assert UHerding(gamma=1e5, normalize=False).select(make_pool(X), 1)[0] < 30
 
 
+@pytest.mark.parametrize("name", ["auto", "maxherding"])
+def test_memory_is_asked_for_once_and_not_each_round(name, monkeypatch):
+    asked = []
+    monkeypatch.setattr(nx, "require_tables", lambda *shape: asked.append(shape))
+    albench.compare(clusters(100), f"{name}[exact=true]", budgets=[5, 10, 15], repeats=1, jobs=1)
+    assert asked == [({"auto": 4, "maxherding": 3}[name], 70, 70)]
+
+
 def test_drawn_weights_stand_for_all():
     rng = np.random.default_rng(0)
     weights, totals = rng.random(50) ** 3, np.zeros(50)
