@@ -7,7 +7,9 @@ from msgspec import Struct, field
 from albench.contracts.types import Task
 
 REFERENCE = "random"
-"""The selector that every other is judged against."""
+"""The selector that always runs. By default, every other is judged against it."""
+AUTO = "auto"
+"""The selector and the evaluator that ``select`` uses by default."""
 FULL_DATA_LABELS = 50_000
 """The model that stands for the full data sees at most this many labels."""
 
@@ -150,7 +152,8 @@ class Run(Struct):
     command: str
     versions: dict[str, str]
     cells: list[Cell]
-    """Ordered by data set, repeat, condition, evaluator and selector."""
+    """Ordered by data set, repeat, condition, evaluator and selector. Not every combination
+    need have a cell: by default, only two selectors run with the evaluator ``auto``."""
     conditions: list[str] = field(default_factory=lambda: [""])
     """Such as ``noisy[rate=0.3] long-tail batch=10``. The default condition has no name."""
     goal: str = "predict"
@@ -160,3 +163,5 @@ class Run(Struct):
     """The stopping rules."""
     exploratory: bool = False
     """Repeats were added after an earlier result could be seen."""
+    reference: str = REFERENCE
+    """The selector that every other is judged against."""
