@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -24,7 +25,8 @@ from albench.registry.catalog import Registry
 from albench.report import folder as run_folder
 from albench.report.files import check_writable
 
-_AS_GIVEN = ("suite", "budgets", "protocol", "query_model", "goal", "positive")
+_AS_GIVEN = ("suite", "budgets", "protocol", "query_model", "goal", "positive", "reference")
+_OF_THE_RUN = ("jobs", "scheduler", "timeout", "out")
 
 
 def compare(
@@ -47,13 +49,14 @@ def compare(
     protocol: Any = None,
     scale: Scale = "auto",
     query_model: Any = None,
+    reference: Any = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
     out: str | Path | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Results:
-    """Run selectors on the same splits, and judge each against random.
+    """Run selectors on the same splits, and judge each against random or ``reference``.
 
     Args:
         datasets: Specs, paths, ``Dataset`` or ``Data`` objects, DataFrames and (X, y) pairs; or
@@ -79,6 +82,7 @@ def compare(
         protocol: A spec or a ``Protocol``. Default: the goal's, which is ``holdout`` to predict.
         scale: ``auto``, ``none``, ``standard`` or ``global``.
         query_model: The evaluator that label-aware selectors query. Default: the scored one.
+        reference: The selector that the others are judged against. Default: ``random``.
         jobs: Processes to use. Default: all cores, once the work repays their start.
         scheduler: The address of a Dask scheduler to run on instead.
         timeout: Seconds after which a cell is stopped.
@@ -101,20 +105,20 @@ def run_comparison(
     registry: Registry | None = None,
     default_parent: Path | None = None,
     isolate: bool = False,
+    study_file: str = "",
 ) -> Results:
     """``compare``, with the few things that the command line does differently."""
-    given = {"datasets": None, "selectors": None, "evaluators": None}
-    given |= {**(compare.__kwdefaults__ or {}), **arguments}
-    processes, timeout = (checked(name, given.pop(name)) for name in ("jobs", "timeout"))
-    how = Execution(processes, given.pop("scheduler"), timeout, isolate)
-    if (out := given.pop("out")) or default_parent:
+    processes, timeout = (checked(name, arguments.get(name)) for name in ("jobs", "timeout"))
+    how = Execution(processes, arguments.get("scheduler"), timeout, isolate)
+    if (out := arguments.get("out")) or default_parent:
         check_writable(Path(out or default_parent or ""))
-    study = _study(registry or Registry.installed(), given)
+    study = study_of(arguments, registry or Registry.installed())
     run, jobs = plan(study, command)
+    run.study_file = study_file
     if out is None and default_parent:
         out = default_parent / _folder_name(run)
     results = Results(run, None if out is None else Path(out))
-    _carry_out(run, jobs, study.sources, how, results.folder)
+    carry_out(run, jobs, study.sources, how, results.folder)
     if results.folder:
         run_folder.write(results.folder, results.summary)
     for text in results.summary.remarks:
@@ -122,7 +126,11 @@ def run_comparison(
     return results
 
 
-def _study(registry: Registry, given: dict[str, Any]) -> Study:
+def study_of(arguments: Mapping[str, Any], registry: Registry) -> Study:
+    """The study that these arguments of ``compare`` describe."""
+    given: dict[str, Any] = {"datasets": None, "selectors": None, "evaluators": None}
+    given |= {**(compare.__kwdefaults__ or {}), **arguments}
+    given = {name: value for name, value in given.items() if name not in _OF_THE_RUN}
     datasets = given.pop("datasets")
     if not isinstance(datasets, Mapping):
         first = next(iter(datasets), None) if isinstance(datasets, tuple) else None
@@ -141,36 +149,46 @@ def _study(registry: Registry, given: dict[str, Any]) -> Study:
     )
 
 
-def _carry_out(
+def carry_out(
     run: Run, jobs: list[Job], sources: list[Source], how: Execution, folder: Path | None
 ) -> None:
-    listener = current_listener()
+    """Give each cell its outcome: from the folder if it is stored there, else by running it."""
     if folder:
         run_folder.claim(folder)
     with Store(folder, create=True) if folder else nullcontext() as store:
         if store:
-            number = store.begin(run)
+            store.begin(run)
             store.fill(run.cells)
         todo = [job for job in jobs if not job.cell.outcome or job.cell.outcome.failed]
         if stored := len(run.cells) - len(todo):
             note(f"{stored:,} of {len(run.cells):,} cells are stored in {folder} already.")
-        done = iter(range(len(todo) + 1))
-
-        def finished(cell: Cell) -> None:
-            if store:
-                store.save(cell)
-            listener.progress("Comparing", next(done), len(todo))
-
-        listener.progress("Comparing", next(done), len(todo))
         try:
-            execute(todo, sources, how, finished)
+            _run_each_once(todo, sources, how, store)
         except KeyboardInterrupt:
             if store:
                 note(f"Stopped. Finished cells are kept in {folder}; repeat the command to go on.")
             raise
-        add_pick_maps(run, jobs, sources)
+    add_pick_maps(run)
+
+
+def _run_each_once(
+    jobs: list[Job], sources: list[Source], how: Execution, store: Store | None
+) -> None:
+    """Cells with one key have one outcome, as the full-data model has under every start."""
+    first: dict[str, Job] = {}
+    for job in jobs:
+        first.setdefault(job.cell.key, job)
+    listener, done = current_listener(), count()
+
+    def finished(cell: Cell) -> None:
         if store:
-            store.finish(number, run)
+            store.save(cell)
+        listener.progress("Comparing", next(done), len(first))
+
+    listener.progress("Comparing", next(done), len(first))
+    execute(list(first.values()), sources, how, finished)
+    for job in jobs:
+        job.cell.outcome = first[job.cell.key].cell.outcome
 
 
 def _folder_name(run: Run) -> str:

@@ -76,6 +76,9 @@ def compare(
         str | None,
         o.spec("evaluators", help="The model that selectors query. Default: the scored one."),
     ] = None,
+    reference: Annotated[
+        str | None, o.spec("selectors", help="The selector to test against. Default: random.")
+    ] = None,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
     timeout: o.Timeout = None,
@@ -92,24 +95,28 @@ def compare(
     arguments = o.given(
         {k: v for k, v in locals().items() if k not in ("context", "study", "json", "reading")}
     )
-    arguments = (_read_study(study) if study else {}) | arguments | reading
+    text, from_file = _read_study(study) if study else ("", {})
 
     from albench.api.comparison import run_comparison
     from albench.cli.watching import watching
 
     with watching():
         results = run_comparison(
-            arguments, o.command_line(context), default_parent=o.RESULTS, isolate=True
+            from_file | arguments | reading,
+            o.command_line(context),
+            default_parent=o.RESULTS,
+            isolate=True,
+            study_file=text,
         )
     return print_results(results, json)
 
 
-def _read_study(path: Path) -> dict[str, Any]:
-    """The keys are the arguments of ``albench.compare``."""
+def _read_study(path: Path) -> tuple[str, dict[str, Any]]:
+    """The file's text, and what it sets. The keys are the arguments of ``albench.compare``."""
     if path.suffix.lower() != ".toml":
         raise InputError(f"'{path}' is no .toml study file. To compare on data, write -d {path}.")
     try:
-        study = tomllib.loads(path.read_text("utf-8-sig"))
+        study = tomllib.loads(text := path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path}: {error}") from error
-    return {name.lower().replace("-", "_"): value for name, value in study.items()}
+    return text, {name.lower().replace("-", "_"): value for name, value in study.items()}

@@ -51,14 +51,16 @@ def core_digest() -> str:
 
 
 def data_digest(data: Data, rows: object) -> str:
-    """The content of a data set, whatever file or layout it came from."""
+    """The content of a data set, whatever file, layout or machine it came from."""
     total = hashlib.sha256(repr((data.task, data.kind, data.X.shape)).encode())
     if sparse.issparse(data.X):
         arrays = [data.X.data, data.X.indices, data.X.indptr]
     elif hasattr(data.X, "iloc"):
         from pandas.util import hash_pandas_object
 
-        total.update(repr(list(map(str, data.X.dtypes))).encode())
+        # Each version of pandas has its own name for the type of text.
+        types = ["str" if "str" in str(each) else str(each) for each in data.X.dtypes]
+        total.update(repr(types).encode())
         arrays = [hash_pandas_object(data.X, index=False)]
     else:
         arrays = [data.X]

@@ -16,13 +16,16 @@ class Keys:
 
     def of(self, job: Job, data_digest: str) -> str:
         condition, scoring = job.condition, job.scoring
+        selection = (
+            self._marks([job.selector, job.query_model, *job.stops.values()]),
+            (list(job.stops), job.budgets, condition.initial, condition.batch),
+        )
         curve = fingerprint.digest(
             fingerprint.core_digest(),
-            self._marks([job.protocol, job.selector, job.evaluator, job.query_model]),
-            self._marks([scoring.goal, condition.oracle.plugin, *condition.scenario.plugin]),
-            (list(job.stops), self._marks(job.stops.values())),
-            (data_digest, job.scale, job.budgets, scoring.target.positive),
-            (condition.initial, condition.batch, job.draw),
+            self._marks([job.protocol, job.evaluator, scoring.goal]),
+            self._marks([condition.oracle.plugin, *condition.scenario.plugin]),
+            (data_digest, job.scale, scoring.target.positive, job.draw),
+            None if job.selector is None else selection,  # the full-data model selects nothing
         )
         metrics = [*(metric.name for metric in scoring.metrics), *self._marks(scoring.functions)]
         return "\n".join([curve, *sorted(metrics)])

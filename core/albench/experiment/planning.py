@@ -1,5 +1,6 @@
 """Checking a whole study, and listing its cells. No cell runs."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, product
@@ -25,6 +26,7 @@ from albench.preparation.sources import Source
 from albench.registry.resolve import Choice
 
 MAX_CELLS = 1_000_000
+_SMALL_POOL = 2_000
 
 
 def plan(study: Study, command: str) -> tuple[Run, list[Job]]:
@@ -57,17 +59,22 @@ def plan(study: Study, command: str) -> tuple[Run, list[Job]]:
         goal=study.goal.label,
         scores_model=study.goal.plugin.scores_model,
         stops=[rule.label for rule in study.stops],
+        reference=study.reference,
     )
     return run, jobs
 
 
 def _jobs(study: Study, info: DatasetInfo, scale: Scale, scoring: Scoring) -> Iterator[Job]:
-    has_reference = info.test_rows is not None and scoring.goal.scores_model
-    selectors = [*study.selectors, None] if has_reference else [*study.selectors]
     stops = {rule.label: rule.plugin for rule in study.stops}
+    with_full_data = _full_data_repeats(info, study.repeats) if scoring.goal.scores_model else 0
     for repeat, condition, model, selector in product(
-        range(study.repeats), study.conditions, study.evaluators[info.task], selectors
+        range(study.repeats),
+        study.conditions,
+        study.evaluators[info.task],
+        [*study.selectors, None],
     ):
+        if selector is None and repeat >= with_full_data:
+            continue
         label = selector.label if selector else None
         yield Job(
             Cell(info.name, model.label, label, repeat, "", condition.name),
@@ -82,6 +89,15 @@ def _jobs(study: Study, info: DatasetInfo, scale: Scale, scoring: Scoring) -> It
             scoring,
             stops,
         )
+
+
+def _full_data_repeats(info: DatasetInfo, repeats: int) -> int:
+    """On a large pool the full-data model costs more than the curves, and varies little."""
+    if info.test_rows is None:
+        return 0
+    if info.pool_rows <= _SMALL_POOL:
+        return repeats
+    return math.ceil(10 * _SMALL_POOL / info.pool_rows)
 
 
 def _describe(study: Study, source: Source, scale: Scale, scoring: Scoring) -> DatasetInfo:

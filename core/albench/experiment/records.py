@@ -40,6 +40,15 @@ class Stop(Struct):
     scores: dict[str, float]
 
 
+class PickMap(Struct):
+    """Rows of the first repeat's pool on two principal components."""
+
+    rows: list[int]
+    x: list[float]
+    y: list[float]
+    labels: list[float]
+
+
 class Outcome(Struct):
     """How one cell ended. The lists hold one item for each budget."""
 
@@ -56,6 +65,10 @@ class Outcome(Struct):
     stops: dict[str, Stop] = {}
     """By stopping rule. A rule that never fired is left out."""
     notes: list[str] = []
+    map: PickMap | None = None
+    """Where the picks lie; in the first repeat only."""
+    cpu_share: float = 1.0
+    """The share of the cell's time in which it had a core."""
 
     @property
     def failed(self) -> bool:
@@ -79,15 +92,6 @@ class Cell(Struct):
     condition: str = ""
     outcome: Outcome | None = None
     """None until the cell has run."""
-
-
-class PickMap(Struct):
-    """Rows of the first repeat's pool, under the first condition, on two principal components."""
-
-    rows: list[int]
-    x: list[float]
-    y: list[float]
-    labels: list[float]
 
 
 class MetricInfo(Struct):
@@ -135,6 +139,7 @@ class DatasetInfo(Struct):
     """Each row's group, by position in the user's data, if there are groups or copies."""
     notes: list[str] = []
     map: PickMap | None = None
+    """The maps of its cells under the first condition, together."""
 
 
 class Run(Struct):
@@ -165,3 +170,5 @@ class Run(Struct):
     """Repeats were added after an earlier result could be seen."""
     reference: str = REFERENCE
     """The selector that every other is judged against."""
+    study_file: str = ""
+    """The text of the TOML file that the command names, if any."""

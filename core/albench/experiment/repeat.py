@@ -18,6 +18,7 @@ from albench.experiment.cache import Cache
 from albench.experiment.campaign import Problem
 from albench.experiment.conditions import Chain
 from albench.experiment.fingerprint import is_own_module
+from albench.experiment.pickmap import Projection
 from albench.preparation.features import Preparation
 from albench.preparation.sources import Source
 
@@ -92,6 +93,11 @@ class Repeat:
             return None
         test = self._unprepared()[1]
         return None if test is None else freeze(self._preparation.with_terms(test.X, self.X_test))
+
+    @cached_property
+    def projection(self) -> Projection:
+        rows, labels = self.source.rows[self.pool_rows], self.source.data.y[self.pool_rows]
+        return Projection(self.problem.X, rows, labels, self.draw.rng())
 
     @cached_property
     def _prepared(self) -> tuple[Problem, Matrix | None]:

@@ -4,6 +4,7 @@ import copy
 import traceback
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from time import perf_counter, process_time
 
 from albench.errors import ContractError, Skip, describe
 from albench.experiment.answering import Panel
@@ -11,7 +12,7 @@ from albench.experiment.asking import controlled
 from albench.experiment.cache import Cache
 from albench.experiment.curve import Curve
 from albench.experiment.job import Job
-from albench.experiment.records import Outcome
+from albench.experiment.records import REFERENCE, Outcome
 from albench.experiment.repeat import Repeat
 from albench.experiment.seal import Seal
 from albench.experiment.spending import Script
@@ -48,8 +49,10 @@ class Runner:
                 arrays = repeat.problem.X, repeat.X_test, repeat.truth.y, repeat.y_test
             data_seal.add(arrays if is_foreign else ())
             cache = repeat.cache.for_next_selector(cache_seal if is_foreign else None)
+            began, cpu_before = perf_counter(), process_time()
             with listening(collector), controlled(job.draw):
                 outcome = _curve(copy.deepcopy(job), shared, cache)
+            outcome.cpu_share = min(1.0, (process_time() - cpu_before) / (perf_counter() - began))
             outcome.notes = collector.notes
         except Skip as reason:
             outcome = Outcome("skipped", str(reason))
@@ -84,6 +87,8 @@ def _curve(job: Job, shared: _Shared, cache: Cache) -> Outcome:
     outcome = curve.of_selector(job.selector, script)
     if not curve.campaign.account.used_model:  # then its picks serve for every evaluator
         shared.scripts[name] = script
+    if job.draw.repeat == 0:
+        outcome.map = repeat.projection.place(outcome.picks, job.cell.selector == REFERENCE)
     return outcome
 
 

@@ -11,6 +11,7 @@ import msgspec
 
 from albench.errors import InputError
 from albench.experiment.migration import from_format_1
+from albench.experiment.pickmap import add_pick_maps
 from albench.experiment.records import Cell, Outcome, Run
 
 FILE_NAME = "results.sqlite"
@@ -41,25 +42,19 @@ class Store:
         with self._lock:
             self._db.close()
 
-    def begin(self, run: Run) -> int:
-        """Record a run and return its number, unless the folder belongs to another study."""
+    def begin(self, run: Run) -> None:
+        """Record a run, unless the folder belongs to another study."""
         with self._transaction("IMMEDIATE"):
             for (record,) in self._db.execute("SELECT record FROM runs ORDER BY id LIMIT 1"):
                 first = msgspec.json.decode(record, type=Run)
                 self._check_same_study(first.settings, run.settings)
                 run.exploratory = run.repeats != first.repeats
-            record = _without_outcomes(run)
-            return self._db.execute("INSERT INTO runs VALUES (NULL, ?)", [record]).lastrowid or 0
+            self._db.execute("INSERT INTO runs VALUES (NULL, ?)", [_without_outcomes(run)])
 
-    def finish(self, number: int, run: Run) -> None:
-        """Update a run's record with what was learnt while it ran."""
+    def save(self, *cells: Cell) -> None:
+        records = ((cell.key, msgspec.json.encode(cell.outcome).decode()) for cell in cells)
         with self._transaction("IMMEDIATE"):
-            self._db.execute("REPLACE INTO runs VALUES (?, ?)", [number, _without_outcomes(run)])
-
-    def save(self, cell: Cell) -> None:
-        record = msgspec.json.encode(cell.outcome).decode()
-        with self._transaction("IMMEDIATE"):
-            self._db.execute("REPLACE INTO cells VALUES (?, ?)", [cell.key, record])
+            self._db.executemany("REPLACE INTO cells VALUES (?, ?)", records)
 
     def fill(self, cells: list[Cell]) -> None:
         """Give each cell its stored outcome, if it has one; perhaps one with further metrics."""
@@ -84,6 +79,7 @@ class Store:
             (record,) = self._db.execute(query, [number or numbers[-1]]).fetchone()
             run = msgspec.json.decode(record, type=Run)
         self.fill(run.cells)
+        add_pick_maps(run)
         return run
 
     def _check_format(self, create: bool) -> None:

@@ -44,6 +44,8 @@ class Study:
     stops: list[Choice[StoppingRule]]
     protocol: Choice[Protocol]
     query_model: Choice[Evaluator] | None
+    reference: str
+    """The label of the selector that the others are judged against."""
     budgets: dict[str, Schedule]
     """By the data set's name, or under ``EVERY_DATASET``."""
     metrics: Sequence[object]
@@ -88,6 +90,7 @@ def resolve_study(
     stop: Sequence[object],
     protocol: object,
     query_model: object,
+    reference: object,
     budgets: Budgets | Mapping[str, Budgets] | None,
     options: ReadOptions,
     **plain: Any,
@@ -99,8 +102,8 @@ def resolve_study(
 
     aim: Choice[Goal] = resolve_one(registry, "goals", goal)
     contenders = several("selectors", selectors or aim.plugin.selectors)
-    if all(choice.label != REFERENCE for choice in contenders):
-        contenders.insert(0, resolve_one(registry, "selectors", REFERENCE))
+    _include(registry, REFERENCE, contenders, 0)
+    reference_label = _include(registry, reference or REFERENCE, contenders, len(contenders))
     models = several("evaluators", evaluators)
     given = budgets if isinstance(budgets, Mapping) else {EVERY_DATASET: budgets}
     schedules = {name: parse_budgets(each) for name, each in given.items() if each is not None}
@@ -126,6 +129,7 @@ def resolve_study(
         query_model=(
             None if query_model is None else resolve_one(registry, "evaluators", query_model)
         ),
+        reference=reference_label,
         budgets=schedules,
         options=options,
         sources=_members(registry, fixed, datasets, options)
@@ -139,6 +143,21 @@ def resolve_study(
         for name in (name for name in ("cost", "group") if getattr(options, name)):
             raise InputError(f"--{name} names a column, but this data has no named columns.")
     return study
+
+
+def _include(
+    registry: Registry, given: object, selectors: list[Choice[Selector]], place: int
+) -> str:
+    """The label of a selector that must run. It is inserted, unless the list has it."""
+    labels = [choice.label for choice in selectors]
+    if isinstance(given, str) and given in labels:  # a function's label is no spec
+        return given
+    choice = resolve_one(registry, "selectors", given)
+    if same := [each.label for each in selectors if each.plugin is choice.plugin]:
+        return same[0]
+    if choice.label not in labels:
+        selectors.insert(place, choice)
+    return choice.label
 
 
 def _distinct(
