@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
 
-from albench import Array, Evaluator, Pool, Positive, Rows, track
+from albench import Array, Evaluator, Pool, Positive, Rows
 from albench import numerics as nx
-from albench_plugins.selectors.design import one_by_one, pool_features
+from albench_plugins.selectors.design import pool_features
 from albench_plugins.selectors.sampling import Sampling
 from albench_plugins.selectors.view import View
 
@@ -45,36 +44,17 @@ class Bait(Sampling):
 def most_informative(view: View, lam: float, n: int) -> Rows:
     """Algorithm 1: take twice the batch greedily, then drop the rows that are missed least.
 
-    The terms of M are weighted as in the authors' code.
+    The terms of M are weighted as in the authors' code. Of equally useless rows, the latest goes.
     """
+    from albench_plugins.selectors.traces import lower_trace  # numba is slow to load
+
     V = nx.dense_features(view.X, view.rng, exact=True)  # no more columns than rows
     known, total = V[view.labeled], len(view.labeled) + n
-    root = linalg.cholesky(lam * np.eye(V.shape[1]) + known.T @ known / total, check_finite=False)
-    F = nx.divide(V, root * np.sqrt(total / n))
-    # With these whitened rows, the trace is the sum of variances that TED makes small.
-    posterior = nx.FactorPosterior(F)
-
-    def best(rows: Rows) -> int:
-        return nx.best_row(rows, posterior.reduction(rows), view.priority)
-
-    rows = one_by_one(posterior, best, view.candidates, min(2 * n, len(view.candidates)))
-    return _pruned(F, rows, n)
-
-
-def _pruned(F: Array, rows: Rows, n: int) -> Rows:
-    """Drop rows one by one; of equally useless ones, the latest.
-
-    Without row c the sum of variances rises by ``‖R_c‖² / A_cc``, where ``A = (I + S Sᵀ)⁻¹`` for
-    the chosen rows S of F, and ``R = A S Fᵀ`` up to a rotation.
-    """
-    S = F[rows]
-    A = np.linalg.inv(np.eye(len(rows)) + S @ S.T)
-    both = np.ascontiguousarray(np.hstack([A, A @ nx.gram_factor(S @ (F.T @ F) @ S.T)[0]]))
-    A, R = np.hsplit(both, [len(rows)])
-    kept = np.arange(len(rows))
-    for _ in track(range(len(rows) - n), "Dropping rows"):
-        rise = nx.squared_norms(R)[kept] / A[kept, kept]
-        c = nx.best_row(kept, -rise, -np.arange(len(rows)))
-        linalg.blas.dger(-1 / A[c, c], both[c].copy(), A[:, c].copy(), a=both.T, overwrite_a=True)
-        kept = kept[kept != c]
-    return rows[kept]
+    M, whole = lam * np.eye(V.shape[1]) + known.T @ known / total, V.T @ V
+    rows = view.candidates[np.argsort(view.priority[view.candidates])]
+    F = V[rows] * np.sqrt(n / total)
+    taken = lower_trace(M, whole, F, min(2 * n, len(rows)), sign=1)
+    latest_first = F[taken[::-1]]
+    M += latest_first.T @ latest_first
+    dropped = lower_trace(M, whole, latest_first, len(taken) - n, sign=-1)
+    return rows[np.delete(taken[::-1], dropped)[::-1]]

@@ -34,6 +34,13 @@ def test_bait_is_algorithm_1(features, convert, lam):
     assert Bait(lam=lam).select(pool, 6).tolist() == expected
 
 
+def test_bait_stays_exact_while_its_gains_fall_a_long_way():
+    rows = np.random.default_rng(0).normal(size=(130, 6))
+    pool = twins(rows, known=4)[0]
+    expected = textbook.bait(rows, pool.proba(), list(range(4)), 52, 1e-6)
+    assert Bait(lam=1e-6).select(pool, 52).tolist() == expected
+
+
 @pytest.mark.parametrize("classes", [2, 30])
 def test_the_information_in_votes_is_the_papers(classes):
     votes = np.random.default_rng(0).integers(classes, size=(150, 20))
