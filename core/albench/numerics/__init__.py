@@ -1,6 +1,6 @@
 """Building blocks for selectors: graphs, kernels, the design engine, greedy search, ties."""
 
-from albench.numerics.clusters import kmeans
+from albench.numerics.clusters import kmeans, spread_rows
 from albench.numerics.distances import (
     NearestChosen,
     duplicate_groups,
@@ -70,6 +70,7 @@ __all__ = [
     "require_memory",
     "require_tables",
     "search_record",
+    "spread_rows",
     "squared_distances",
     "squared_norms",
     "suits_dense",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Array, Evaluator, Pool, Rows, track
+from albench import Array, Evaluator, Pool, Rows
 from albench import numerics as nx
 from albench_plugins.selectors.sampling import Sampling
 from albench_plugins.selectors.view import View
@@ -30,22 +30,20 @@ class Badge(Sampling):
 
 def diverse_gradients(view: View, proba: Array, n: int) -> Rows:
     """Inner products of the gradients factor, so no gradient is ever built."""
-    X, error = view.X, -proba
+    # Drawing along the priorities makes the picks independent of the rows' order.
+    candidates = view.candidates[np.argsort(view.priority[view.candidates])]
+    X, error = view.X[candidates], -proba[candidates]
     error[np.arange(len(error)), error.argmin(axis=1)] += 1
     norms = nx.squared_norms(error) * nx.squared_norms(X)
 
     def squared_distances(rows: Rows) -> Array:
-        products = nx.inner(error, error[rows]) * nx.inner(X, X[rows])
-        table = norms[:, None] + norms[rows] - 2 * products
-        return np.where(table > 1e-12 * norms[rows], table, 0)
+        table = nx.inner(-2 * error[rows], error)
+        table *= nx.inner(X[rows], X)
+        table += norms
+        table += norms[rows, None]
+        table[table < 1e-12 * norms[rows, None]] = 0  # rounding
+        return table
 
-    nearest = nx.NearestChosen(len(norms), squared_distances)
-    # Drawing along the priorities makes the picks independent of the rows' order.
-    candidates = view.candidates[np.argsort(view.priority[view.candidates])]
-    picks = [nx.best_row(candidates, norms[candidates], view.priority)]
-    for _ in track(range(n - 1), "Choosing rows"):
-        nearest.add(np.array(picks[-1:]))
-        candidates = candidates[candidates != picks[-1]]
-        mass = np.cumsum(nearest.distance[candidates])
-        picks.append(candidates[np.searchsorted(mass, view.rng.random() * mass[-1])])
-    return np.array(picks)
+    places = np.arange(len(candidates))
+    longest = nx.best_row(places, norms, places)
+    return candidates[nx.spread_rows(squared_distances, longest, n, view.rng)]

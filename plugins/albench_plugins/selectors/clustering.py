@@ -1,11 +1,12 @@
 """Selectors that cluster the pool and take a row from each cluster."""
 
-import heapq
 from abc import abstractmethod
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from albench import Array, Count, Matrix, Pool, Rows, note
 from albench import numerics as nx
@@ -31,28 +32,32 @@ class ByCluster(sampling.Sampling):
     twentieth of the mean size: in a small pool, ordinary clusters have only a few rows."""
 
     @abstractmethod
-    def merit(self, rows: Matrix, members: Matrix, centre: Array) -> Array:
-        """How well each of some rows stands for the free members of its cluster."""
+    def best(self, view: View, members: Rows, centrality: Array) -> int:
+        """The one of a cluster's free members that best stands for them.
+
+        ``centrality`` is minus each member's squared distance to the centre.
+        """
 
     def choose(self, pool: Pool, n: int) -> Rows:
         return self.pick(View.of(pool, unit_rows(pool) if self.normalize else pool.X), n)
 
     def pick(self, view: View, n: int) -> Rows:
         cluster, centres = self._clusters(view, min(len(view.labeled) + n, MAX_CLUSTERS))
-        free = np.isin(np.arange(len(cluster)), view.candidates)
+        centrality = _centrality(view.X, cluster, centres)
         sizes = np.bincount(cluster)
         held = np.bincount(cluster[view.labeled], minlength=len(sizes))
-        tiny = min(self.tiny, sizes.mean() / 20)
-        queue = [(sizes[c] <= tiny, held[c], -sizes[c], c) for c in np.unique(cluster[free])]
-        heapq.heapify(queue)
-        picks: list[int] = []
-        while len(picks) < n:
-            waits, labels, size, c = heapq.heappop(queue)
-            members = np.flatnonzero(free & (cluster == c))
-            picks.append(self._best(view, members, centres[c]))
-            free[picks[-1]] = False
-            if len(members) > 1:
-                heapq.heappush(queue, (waits, labels + 1, size, c))
+        waits = sizes <= min(self.tiny, sizes.mean() / 20)
+
+        # Each free row gives its cluster one turn, by which time the cluster holds so many labels.
+        free = view.candidates[np.argsort(cluster[view.candidates], kind="stable")]
+        turns = cluster[free]
+        starts = np.searchsorted(turns, np.arange(len(sizes) + 1))
+        labels = held[turns] + np.arange(len(turns)) - starts[turns]
+        members, picks = [free[start:end] for start, end in pairwise(starts)], []
+        for c in turns[np.lexsort((-sizes[turns], labels, waits[turns]))[:n]]:
+            rows = members[c]
+            picks.append(self.best(view, rows, centrality[rows]) if len(rows) > 1 else rows[0])
+            members[c] = rows[rows != picks[-1]]
         return np.array(picks)
 
     def _clusters(self, view: View, k: int) -> tuple[Rows, Array]:
@@ -66,12 +71,6 @@ class ByCluster(sampling.Sampling):
             )
         return cluster[np.argsort(order)], centres
 
-    def _best(self, view: View, members: Rows, centre: Array) -> int:
-        rows = members
-        if len(rows) > _SHORTLIST and not sampling.all_pairs(view, self.exact):
-            rows = nx.best_rows(rows, _centrality(view.X[rows], centre), view.priority, _SHORTLIST)
-        return nx.best_row(rows, self.merit(view.X[rows], view.X[members], centre), view.priority)
-
 
 @dataclass(kw_only=True)
 class KMeans(ByCluster):
@@ -79,8 +78,8 @@ class KMeans(ByCluster):
 
     afresh = True
 
-    def merit(self, rows: Matrix, members: Matrix, centre: Array) -> Array:
-        return _centrality(rows, centre)
+    def best(self, view: View, members: Rows, centrality: Array) -> int:
+        return nx.best_row(members, centrality, view.priority)
 
 
 @dataclass(kw_only=True)
@@ -97,13 +96,24 @@ class TypiClust(ByCluster):
 
     tiny = 5
 
-    def merit(self, rows: Matrix, members: Matrix, centre: Array) -> Array:
-        size = members.shape[0]
-        k = min(self.neighbors, size // 2)  # the row itself comes on top, at distance 0
-        parts = nx.blocks(rows.shape[0], size)
-        tables = (nx.squared_distances(rows[part], members) for part in parts)
-        return -np.concatenate([np.partition(each, k)[:, : k + 1].sum(axis=1) for each in tables])
+    def best(self, view: View, members: Rows, centrality: Array) -> int:
+        rows, X = members, view.X[members]
+        if len(rows) > _SHORTLIST and not sampling.all_pairs(view, self.exact):
+            rows = nx.best_rows(rows, centrality, view.priority, _SHORTLIST)
+        k = min(self.neighbors, len(members) // 2)  # the row itself comes on top, at distance 0
+        spread = np.empty(len(rows))
+        for part in nx.blocks(len(rows), len(members)):
+            table = nx.squared_distances(view.X[rows[part]], X)
+            table.partition(k)
+            spread[part] = table[:, : k + 1].sum(axis=1)
+        return nx.best_row(rows, -spread, view.priority)
 
 
-def _centrality(rows: Matrix, centre: Array) -> Array:
-    return -nx.squared_distances(rows, centre[None])[:, 0]
+def _centrality(X: Matrix, cluster: Rows, centres: Array) -> Array:
+    if sparse.issparse(X):
+        entries = X.tocoo()
+        products = entries.data * centres[cluster[entries.row], entries.col]
+        products = np.bincount(entries.row, products, len(cluster))
+        return np.asarray(2 * products - nx.squared_norms(X) - nx.squared_norms(centres)[cluster])
+    parts = nx.blocks(len(X), 16 * X.shape[1])
+    return -np.concatenate([nx.squared_norms(X[part] - centres[cluster[part]]) for part in parts])

@@ -116,11 +116,10 @@ def test_badge_is_kmeans_plus_plus_on_the_gradients():
     p = pool.proba()
     gradients = np.einsum("ik,id->ikd", np.eye(3)[p.argmax(axis=1)] - p, X).reshape(150, -1)
     left = pool.candidates[np.argsort(pool.priority[pool.candidates])]
-    expected = [left[np.argmax((gradients[left] ** 2).sum(axis=1))]]
-    for _ in range(9):
-        mass = cdist(gradients[left], gradients[expected], "sqeuclidean").min(axis=1)
-        expected.append(twin.rng.choice(left, p=mass / mass.sum()))
-    assert Badge().select(pool, 10).tolist() == expected
+    table = cdist(gradients[left], gradients[left], "sqeuclidean")
+    longest = np.argmax((gradients[left] ** 2).sum(axis=1))
+    expected = left[nx.spread_rows(lambda rows: table[rows], longest, 30, twin.rng)]
+    assert np.array_equal(Badge().select(pool, 30), expected)
 
 
 @pytest.mark.parametrize("name", ["kmeans", "typiclust[normalize=false]"])

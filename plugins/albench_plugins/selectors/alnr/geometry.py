@@ -22,6 +22,7 @@ def weighted_graph(neighbors: Rows, lengths: Array) -> Matrix:
 
 
 def spectral_clusters(graph: Matrix, count: int, rng: np.random.Generator) -> Rows:
+    from sklearn.cluster import KMeans
     from sklearn.manifold import spectral_embedding
 
     n = graph.shape[0]
@@ -30,11 +31,15 @@ def spectral_clusters(graph: Matrix, count: int, rng: np.random.Generator) -> Ro
     affinity = sparse.csr_array((graph > 0).astype(float))
     affinity.indices, affinity.indptr = sparse.safely_cast_index_arrays(affinity)
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Graph is not fully connected")
+        warnings.filterwarnings(
+            "ignore", "Graph is not fully connected|Number of distinct clusters"
+        )
         points = spectral_embedding(
             affinity, n_components=count, drop_first=False, random_state=rng.integers(2**32)
         )
-    return nx.kmeans(nx.unit_rows(points), count, rng)[0]
+        order = rng.permutation(n)
+        model = KMeans(count, n_init=1, random_state=rng.integers(2**32))
+        return np.asarray(model.fit_predict(nx.unit_rows(points)[order])[np.argsort(order)])
 
 
 def geodesic(graph: Matrix, reach: float) -> Callable[[Rows], Array]:
