@@ -9,7 +9,8 @@ from scipy import special
 from albench import Array, Matrix, Pool, Positive, Rows
 from albench import numerics as nx
 from albench_plugins.selectors import covering
-from albench_plugins.selectors.sampling import Sampling, all_pairs
+from albench_plugins.selectors.near_pairs import NearPairs, near_pairs
+from albench_plugins.selectors.sampling import NEAR_PAIRS_ROWS, Sampling, all_pairs
 from albench_plugins.selectors.uncertainty import top_gap
 from albench_plugins.selectors.view import View, unit_rows
 
@@ -31,14 +32,19 @@ class MaxHerding(Sampling):
 
     def forget(self) -> None:
         self._tables: dict[float, Array] = {}
+        self._pairs: NearPairs | None = None
 
     def choose(self, pool: Pool, n: int) -> Rows:
         X = unit_rows(pool) if self.normalize else pool.X
         return self.pick(View.of(pool, X), *self.gamma_and_weights(pool, X), n)
 
     def pick(self, view: View, gamma: float, weights: Array, n: int) -> Rows:
-        """The kernel's table is kept for the next call, which must be on the same rows."""
+        """What is known of the kernel is kept for the next call, which must be on the same rows."""
         if not all_pairs(view, self.exact):
+            if len(weights) <= NEAR_PAIRS_ROWS:
+                self._pairs = near_pairs(view.X, view.labeled, self._pairs)
+            if self._pairs:
+                return self._pairs.coverage(gamma, weights).picks(view.candidates, view.priority, n)
             return covering.Shortlisting(view, gamma, weights).choose(n)
         if gamma not in self._tables:
             self._tables.clear()

@@ -13,6 +13,8 @@ STREAMING_ROWS = 100_000
 """The limit for methods that pass over all rows for each pick."""
 SPARSE_PAIRS_ROWS = 20_000
 """The limit for methods that compare all pairs of rows, and keep little of each."""
+NEAR_PAIRS_ROWS = 12_000
+"""The limit up to which finding the near pairs of rows costs about as little as shortlists do."""
 PAIRWISE_ROWS = 4000
 """The limit for methods that keep a number for every pair of rows."""
 PICKS_PER_SAMPLE = 100

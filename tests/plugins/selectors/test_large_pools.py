@@ -11,7 +11,7 @@ import albench
 from albench import numerics as nx
 from albench.preparation import matrices
 from albench.testing import make_pool
-from albench_plugins.selectors import clustering, covering, probcover, sampling
+from albench_plugins.selectors import clustering, covering, herding, near_pairs, probcover, sampling
 from albench_plugins.selectors.coreset import CoreSet
 from albench_plugins.selectors.herding import MaxHerding, UHerding
 from albench_plugins.selectors.probcover import ProbCover
@@ -22,7 +22,7 @@ NEVER_SAMPLE = {"random", "margin", "entropy", "least-confidence", "committee", 
 
 @pytest.fixture(autouse=True)
 def low_limits(monkeypatch):
-    limits = {"PAIRWISE": 50, "SPARSE_PAIRS": 300, "STREAMING": 1400}
+    limits = {"PAIRWISE": 50, "NEAR_PAIRS": 60, "SPARSE_PAIRS": 300, "STREAMING": 1400}
     for name, rows in limits.items():
         monkeypatch.setattr(sampling, f"{name}_ROWS", rows)
     monkeypatch.setattr(sampling, "PICKS_PER_SAMPLE", 20)
@@ -64,6 +64,27 @@ def test_shortlists_cover_as_well_as_the_exact_method_and_better_than_a_sample(c
         for rows, exact in ((1400, False), (1400, True), (140, True))
     )
     assert exact - short < 0.2 * (exact - sample)
+
+
+@pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("method", [MaxHerding, UHerding])
+def test_near_pairs_give_the_picks_of_the_whole_table(convert, method, monkeypatch, caplog):
+    monkeypatch.setattr(herding, "NEAR_PAIRS_ROWS", 200)
+    X, y = clusters(200, 5)
+    X[150:] = X[:50]
+    X, quick, exact = convert(X), method(normalize=False), method(normalize=False, exact=True)
+    for known, n in [(6, 10), (20, 30), (9, 5), (60, 140)]:  # labels come, go, and run out
+        pool, twin = (replace(make_pool(X, masked(y, known)), X=X) for _ in range(2))
+        assert np.array_equal(quick.select(pool, n), exact.select(twin, n))
+    assert "shortlists" not in caplog.text
+
+
+def test_too_many_near_pairs_give_way_to_shortlists(monkeypatch, caplog):
+    monkeypatch.setattr(herding, "NEAR_PAIRS_ROWS", 200)
+    monkeypatch.setattr(near_pairs, "MAX_PAIRS", 100)
+    X, y = clusters(200, 5)
+    assert len(albench.select(X, 5, "refine[depth=1,batches=9]", y=masked(y, 6))) == 5
+    assert "shortlists" in caplog.text
 
 
 def test_a_narrow_kernel_keeps_double_precision():

@@ -10,7 +10,9 @@ from albench_plugins.selectors.badge import diverse_gradients
 from albench_plugins.selectors.bait import Bait, most_informative
 from albench_plugins.selectors.clustering import KMeans, TypiClust
 from albench_plugins.selectors.herding import MaxHerding, UHerding
+from albench_plugins.selectors.near_pairs import NearPairs, near_pairs
 from albench_plugins.selectors.refine.probe import Probe
+from albench_plugins.selectors.sampling import SPARSE_PAIRS_ROWS
 from albench_plugins.selectors.uncertainty import Margin
 from albench_plugins.selectors.view import View, unit_rows
 
@@ -24,7 +26,7 @@ _CONTENDERS = 25
 class Ensemble:
     """Each member sees the labelled rows and the candidates that it is given, and no others."""
 
-    def __init__(self, pool: Pool, exact: bool) -> None:
+    def __init__(self, pool: Pool, exact: bool, earlier: NearPairs | None = None) -> None:
         self.rng, self._exact = pool.rng, exact
         X = pool.embedding()
         self._raw = View.of(pool, X)
@@ -34,7 +36,10 @@ class Ensemble:
         self._proba = pool.proba() if hasattr(pool.model(), "predict_proba") else self._probe.proba
         self._doubt = Margin().doubt(pool)
         self._fisher = View.of(pool, Bait(exact=exact).factors(pool, self._proba))
-        self._gamma, self._weights = UHerding().gamma_and_weights(pool, self._unit.X)
+        small = X.shape[0] <= SPARSE_PAIRS_ROWS
+        self.pairs = near_pairs(self._unit.X, pool.labeled, earlier) if small else None
+        self.maxherding = self._herding(1.0, np.ones(X.shape[0]))
+        self.uherding = self._herding(*UHerding().gamma_and_weights(pool, self._unit.X))
         self.deterministic: list[Member] = [self.margin, self.bait, self.maxherding, self.uherding]
         self.members: list[Member] = [
             *self.deterministic,
@@ -63,12 +68,6 @@ class Ensemble:
         rows, view = self._unit.only(part)
         return rows[TypiClust(exact=self._exact).pick(view, n)]
 
-    def maxherding(self, part: Rows, n: int) -> Rows:
-        return self._herd(part, 1.0, np.ones_like(self._weights), n)
-
-    def uherding(self, part: Rows, n: int) -> Rows:
-        return self._herd(part, self._gamma, self._weights, n)
-
     def alfamix(self, part: Rows, n: int) -> Rows:
         """Parvaneh et al., "Active Learning by Feature Mixing", 2022."""
         return self._spread_over(part, self._flips_when_mixed[part], n)
@@ -78,9 +77,17 @@ class Ensemble:
         flips = self._probe.flips_under_dropout(part, self.rng)
         return self._spread_over(part, flips > ((flips > 1).sum() >= _CONTENDERS * n), n)
 
-    def _herd(self, part: Rows, gamma: float, weights: Array, n: int) -> Rows:
-        rows, view = self._unit.only(part)
-        return rows[MaxHerding(exact=self._exact).pick(view, gamma, weights[rows], n)]
+    def _herding(self, gamma: float, weights: Array) -> Member:
+        """All parts share the pool's near pairs, unless these are too many."""
+        if self.pairs:
+            coverage = self.pairs.coverage(gamma, weights)
+            return lambda part, n: coverage.of(part).picks(part, self._unit.priority, n)
+
+        def on_its_own(part: Rows, n: int) -> Rows:
+            rows, view = self._unit.only(part)
+            return rows[MaxHerding(exact=self._exact).pick(view, gamma, weights[rows], n)]
+
+        return on_its_own
 
     def _spread_over(self, part: Rows, unstable: Array, n: int) -> Rows:
         """The k-means centres of the unstable rows; if these are too few, random rows too."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from albench import Count, Fraction, Pool, Rows, track
 from albench_plugins.selectors.herding import MaxHerding
+from albench_plugins.selectors.near_pairs import NearPairs
 from albench_plugins.selectors.refine.ensemble import Ensemble
 from albench_plugins.selectors.sampling import Sampling
 
@@ -27,11 +28,16 @@ class Refine(Sampling):
     needs_labels = True
     regression = False
 
+    def forget(self) -> None:
+        self._pairs: NearPairs | None = None
+
     def start(self, pool: Pool, n: int) -> Rows:
         return MaxHerding(exact=self.exact).select(pool, n)
 
     def choose(self, pool: Pool, n: int) -> Rows:
-        ensemble, rows, size = Ensemble(pool, self.exact), pool.candidates, self.first_rows
+        ensemble = Ensemble(pool, self.exact, self._pairs)
+        self._pairs = ensemble.pairs
+        rows, size = pool.candidates, self.first_rows
         for _ in range(self.depth):
             if len(rows) > n:
                 rows = self._proposed(ensemble, pool.by_priority(rows), max(size, n), n)
