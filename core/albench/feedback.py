@@ -34,6 +34,16 @@ class Collector(Listener):
         self._onward.progress(activity, done, total)
 
 
+class NotesOnly(Listener):
+    """Passes notes on, from work whose progress is reported as a whole."""
+
+    def __init__(self, onward: Listener) -> None:
+        self._onward = onward
+
+    def note(self, text: str) -> None:
+        self._onward.note(text)
+
+
 _DEFAULT = Listener()
 _current: ContextVar[Listener] = ContextVar("listener", default=_DEFAULT)
 

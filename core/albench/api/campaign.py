@@ -1,7 +1,7 @@
 """``Campaign``: a labelling job on the user's own data, with a person as the oracle."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from albench.experiment.asking import check_traits, controlled
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench.experiment.positives import sought_class
 from albench.feedback import Collector, current_listener, listening, note
-from albench.numerics import duplicate_groups
+from albench.numerics import duplicate_groups, one_blas_thread
 from albench.preparation.features import Preparation
 from albench.preparation.labels import as_column, single_labels
 from albench.preparation.log import ADJUDICATION, AUDIT, REVIEW, Log, entries
@@ -31,6 +31,7 @@ from albench.preparation.scaling import resolve_scale
 from albench.preparation.unfinished import load_unfinished
 from albench.preparation.unlabelled import holds
 from albench.registry.catalog import Registry
+from albench.registry.origins import foreign_modules
 from albench.registry.resolve import resolve_one
 
 if TYPE_CHECKING:  # a plain select need not wait for the import of the statistics
@@ -273,7 +274,11 @@ class Campaign(BaseCampaign):
     def _running(self, name: str) -> Iterator[None]:
         """Seeds a plugin's work, and puts its name before its notes and refusals."""
         try:
-            with listening(collector := Collector(current_listener())), controlled(self.draw):
+            with (
+                listening(collector := Collector(current_listener())),
+                controlled(self.draw),
+                one_blas_thread() if self._is_built_in else nullcontext(),
+            ):
                 yield
         except Skip as reason:
             raise InputError(f"{name} cannot run here: {reason}.") from reason
@@ -281,6 +286,11 @@ class Campaign(BaseCampaign):
             raise ContractError(f"{name} failed: {describe(error)}") from error
         for text in collector.notes:
             note(f"{name}: {text}")
+
+    @cached_property
+    def _is_built_in(self) -> bool:
+        """Built-ins share out their work themselves. Others' code may rely on BLAS's threads."""
+        return not foreign_modules(self._selector.plugin, self._model.plugin)
 
     def _pick(self, n: int, taken: Rows) -> Rows:
         check_traits(self.selector, self.pool)

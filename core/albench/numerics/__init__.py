@@ -1,4 +1,4 @@
-"""Building blocks for selectors: graphs, kernels, the design engine, greedy search, ties."""
+"""Building blocks for selectors: graphs, kernels, the design engine, greedy search, threads."""
 
 from albench.numerics.clusters import kmeans, spread_rows
 from albench.numerics.distances import (
@@ -16,11 +16,12 @@ from albench.numerics.graphs import laplacian, neighbor_graph, pool_graph, symme
 from albench.numerics.greedy import lazy_greedy
 from albench.numerics.inverses import inverse_root, positive_inverse
 from albench.numerics.kernels import Kernel, kernel_features, nystroem
-from albench.numerics.memory import blocks, require_memory, require_tables
+from albench.numerics.memory import blocks, require_memory, require_tables, strips
 from albench.numerics.minimax import PosteriorVariance, SandwichVariance, minimax_row
 from albench.numerics.neighbors import nearest_neighbors
 from albench.numerics.posterior import DensePosterior, FactorPosterior, Posterior
 from albench.numerics.priors import divide, kernel_prior, linear_prior, penalty_root, suits_dense
+from albench.numerics.products import product
 from albench.numerics.recall import (
     most_positives_left,
     recall_p_value,
@@ -28,6 +29,7 @@ from albench.numerics.recall import (
     search_record,
 )
 from albench.numerics.search import nearest_rows
+from albench.numerics.threads import blas_threads, in_parallel, one_blas_thread, thread_count
 from albench.numerics.ties import TOLERANCE, best_row, best_rows
 
 __all__ = [
@@ -41,11 +43,13 @@ __all__ = [
     "SandwichVariance",
     "best_row",
     "best_rows",
+    "blas_threads",
     "blocks",
     "dense_features",
     "divide",
     "duplicate_groups",
     "gram_factor",
+    "in_parallel",
     "inner",
     "inverse_root",
     "kernel_features",
@@ -61,10 +65,12 @@ __all__ = [
     "nearest_rows",
     "neighbor_graph",
     "nystroem",
+    "one_blas_thread",
     "penalty_root",
     "pool_graph",
     "positive_inverse",
     "principal_axes",
+    "product",
     "recall_p_value",
     "recall_reached",
     "require_memory",
@@ -73,8 +79,10 @@ __all__ = [
     "spread_rows",
     "squared_distances",
     "squared_norms",
+    "strips",
     "suits_dense",
     "symmetric_graph",
+    "thread_count",
     "total_variance",
     "unit_rows",
 ]

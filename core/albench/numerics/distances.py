@@ -6,7 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from albench.contracts.types import Array, Matrix, Rows
-from albench.numerics.memory import blocks
+from albench.numerics.memory import blocks, strips
+from albench.numerics.products import product
+from albench.numerics.threads import in_parallel
 
 _CROWDED = 0.02
 """The share of pairs of rows that meet in a column, from which a dense product wins."""
@@ -22,8 +24,8 @@ def inner(A: Matrix, B: Matrix) -> Array:
         B = B.toarray()
     if sparse.issparse(A) and sparse.issparse(B) and A.shape[1] <= A.nnz + B.nnz:
         return _sparse_inner(sparse.csr_array(A), sparse.csr_array(B))
-    product = A @ B.T
-    return np.asarray(product.toarray() if sparse.issparse(product) else product)
+    table = product(A, B.T) if not (sparse.issparse(A) or sparse.issparse(B)) else A @ B.T
+    return np.asarray(table.toarray() if sparse.issparse(table) else table)
 
 
 def _sparse_inner(A: Matrix, B: Matrix) -> Array:
@@ -33,10 +35,10 @@ def _sparse_inner(A: Matrix, B: Matrix) -> Array:
     if not len(crowded):
         return np.asarray((A @ B.T).toarray())
     rest = np.flatnonzero((shares[0] * shares[1] > 0) & (shares[0] * shares[1] <= _CROWDED))
-    product = (A[:, rest] @ B[:, rest].T).toarray()
+    table = (A[:, rest] @ B[:, rest].T).toarray()
     for part in blocks(len(crowded), A.shape[0] + B.shape[0]):
-        product += A[:, crowded[part]].toarray() @ B[:, crowded[part]].toarray().T
-    return np.asarray(product)
+        table += product(A[:, crowded[part]].toarray(), B[:, crowded[part]].toarray().T)
+    return np.asarray(table)
 
 
 def squared_distances(A: Matrix, B: Matrix, norms: Array | None = None) -> Array:
@@ -45,10 +47,15 @@ def squared_distances(A: Matrix, B: Matrix, norms: Array | None = None) -> Array
     Pass ``norms=squared_norms(A)`` to spare a pass over A in a loop.
     """
     norms = squared_norms(A) if norms is None else norms
-    table = inner(A, -2 * B)
-    table += norms[:, None]
-    table += (others := squared_norms(B))
-    table[table < 1e-13 * others] = 0
+    table, others = inner(A, -2 * B), squared_norms(B)
+
+    def finish(part: slice) -> None:
+        strip = table[part]
+        strip += norms[part, None]
+        strip += others
+        strip[strip < 1e-13 * others] = 0
+
+    in_parallel(finish, strips(*table.shape))
     return table
 
 

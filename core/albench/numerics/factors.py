@@ -7,6 +7,7 @@ from albench.contracts.types import Array, Matrix
 from albench.feedback import note
 from albench.numerics.distances import inner
 from albench.numerics.memory import require_tables
+from albench.numerics.threads import blas_threads
 
 EXACT_RANK = 3000
 """Matrices with more rows and more columns than this are approximated."""
@@ -30,12 +31,15 @@ def dense_features(X: Matrix, rng: np.random.Generator, exact: bool = False) -> 
 
 def triangular_root(*stacked: Array) -> Array:
     """The upper triangular R with ``RᵀR == AᵀA``, for A the stacked rows, without squaring A."""
-    return np.asarray(np.linalg.qr(np.vstack(stacked), mode="r"))
+    A = np.vstack(stacked)
+    with blas_threads(A.size * min(A.shape)):
+        return np.asarray(np.linalg.qr(A, mode="r"))
 
 
 def gram_factor(gram: Array) -> tuple[Array, Array]:
     """F with ``F @ F.T == gram`` by pivoted Cholesky, and the rows at which F is triangular."""
-    triangle, pivots, rank, _ = linalg.lapack.dpstrf(gram, lower=True)
+    with blas_threads(len(gram) ** 3 / 6):
+        triangle, pivots, rank, _ = linalg.lapack.dpstrf(gram, lower=True)
     factor = np.zeros((len(gram), max(rank, 1)))
     factor[pivots - 1, :rank] = np.tril(triangle[:, :rank])
     return factor, pivots[:rank] - 1

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import linalg
 
 from albench.contracts.types import Array, Matrix
-from albench.feedback import note, track
+from albench.feedback import note
 from albench.numerics.distances import inner, squared_distances, total_variance
 from albench.numerics.factors import EXACT_RANK, LOW_RANK, dense_features, gram_factor
-from albench.numerics.memory import blocks, require_memory, require_tables
+from albench.numerics.memory import blocks, require_memory, require_tables, strips
+from albench.numerics.threads import in_parallel
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,9 @@ class Kernel:
         if self.name == "poly":
             return np.asarray((self.gamma * inner(A, B) + 1) ** self.degree)
         table = squared_distances(A, B)
-        table *= -self.gamma
-        return np.exp(table, out=table)
+        rate = -self.gamma
+        in_parallel(lambda part: np.exp(rate * table[part], out=table[part]), strips(*table.shape))
+        return table
 
 
 def kernel_features(
@@ -52,8 +54,11 @@ def kernel_features(
     require_memory(16 * n * LOW_RANK, f"The low-rank kernel of {n:,} rows", "Use fewer rows.")
     landmarks, mixing = nystroem(X[rng.choice(n, 8 * LOW_RANK, replace=False)], kernel, LOW_RANK)
     features = np.empty((n, len(mixing)))
-    for block in track(blocks(*features.shape), "Approximating the kernel"):
-        np.matmul(kernel(X[block], landmarks), mixing, out=features[block])
+    in_parallel(
+        lambda part: np.matmul(kernel(X[part], landmarks), mixing, out=features[part]),
+        blocks(n, 4 * len(mixing)),
+        "Approximating the kernel",
+    )
     return features
 
 

@@ -26,6 +26,11 @@ def blocks(rows: int, width: int) -> list[slice]:
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
+def strips(rows: int, width: int) -> list[slice]:
+    """Smaller ``blocks``, for elementwise work: one fits a core's own cache."""
+    return blocks(rows, 16 * width)
+
+
 @dataclass(frozen=True, order=True)
 class FreeMemory:
     size: int

@@ -4,11 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from albench.contracts.types import Array, Matrix, Rows
-from albench.feedback import note, track
+from albench.feedback import note
 from albench.numerics.clusters import kmeans
 from albench.numerics.distances import duplicate_groups
 from albench.numerics.factors import principal_axes
 from albench.numerics.search import nearest_rows
+from albench.numerics.threads import in_parallel
 
 EXACT_ROWS = 10_000
 """Above this many rows, a row is compared only with the rows around its cluster."""
@@ -34,17 +35,25 @@ def nearest_neighbors(X: Matrix, k: int, priority: Rows, exact: bool = False) ->
         note(f"uses approximate neighbours above {EXACT_ROWS:,} rows (exact=true compares all)")
         searches = _searches_by_cluster(X, eligible, k)
     mean = None if sparse.issparse(X) else X.mean(axis=0)  # far from 0, distances would cancel
-    place = np.full(n, -1)
-    for queries, others in track(searches, "Finding neighbours"):
+
+    def search(queries: Rows, others: Rows) -> None:
         Q, R = (X[rows].astype(float, copy=False) for rows in (queries, others))
         if mean is not None:
             Q -= mean
             R -= mean
-        place[others] = np.arange(len(others))
-        nearest, squares[queries] = nearest_rows(Q, R, k, place[queries])
-        place[others] = -1
+        nearest, squares[queries] = nearest_rows(Q, R, k, _places(queries, others))
         found[queries] = others[nearest]
+
+    in_parallel(lambda pair: search(*pair), searches, "Finding neighbours")
     return found, np.sqrt(squares)
+
+
+def _places(rows: Rows, among: Rows) -> Rows:
+    """Where each of the ascending rows stands among others; -1 if it is not there."""
+    nearest, places = np.searchsorted(rows, among), np.full(len(rows), -1)
+    present = np.flatnonzero(rows.take(nearest, mode="clip") == among)
+    places[nearest[present]] = present
+    return places
 
 
 def _first_copies(X: Matrix, limit: int, priority: Rows) -> Rows:

@@ -7,6 +7,7 @@ from albench.contracts.types import Array, Matrix
 from albench.numerics.factors import EXACT_RANK, triangular_root
 from albench.numerics.graphs import laplacian
 from albench.numerics.memory import blocks
+from albench.numerics.threads import blas_threads
 
 WELL_SCALED = 1e6
 """Up to this ratio of signal to regularisation, squaring a matrix loses no digit that matters."""
@@ -37,7 +38,8 @@ def penalty_root(X: Array, graph: Matrix, alpha: float, beta: float) -> Array:
 
 def divide(X: Array, root: Array) -> Array:
     """``X @ inv(root)`` for an upper triangular root, C-ordered."""
-    return np.asarray(linalg.blas.dtrsm(1.0, root, X.T, trans_a=True).T)
+    with blas_threads(X.size * len(root) / 2):
+        return np.asarray(linalg.blas.dtrsm(1.0, root, X.T, trans_a=True).T)
 
 
 def suits_dense(rows: int, largest_variance: float, exact: bool = False) -> bool:
@@ -51,5 +53,6 @@ def kernel_prior(K: Array, graph: Matrix | None, alpha: float, beta: float) -> A
         return K / beta
     system = (alpha * laplacian(graph)) @ K
     system.flat[:: len(K) + 1] += beta
-    factors = linalg.lu_factor(system.T, overwrite_a=True, check_finite=False)
-    return np.asarray(linalg.lu_solve(factors, K.T, check_finite=False).T)
+    with blas_threads(len(K) ** 3):
+        factors = linalg.lu_factor(system.T, overwrite_a=True, check_finite=False)
+        return np.asarray(linalg.lu_solve(factors, K.T, check_finite=False).T)

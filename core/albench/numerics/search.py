@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from albench.contracts.types import Array, Matrix, Rows
-from albench.feedback import track
 from albench.numerics.distances import inner, squared_norms
 from albench.numerics.memory import blocks
+from albench.numerics.threads import in_parallel
 from albench.numerics.ties import TOLERANCE
 
 
@@ -27,7 +27,8 @@ def nearest_rows(Q: Matrix, R: Matrix, k: int, itself: Rows | None = None) -> tu
     )
     R = R.tocsc() if sparse.issparse(R) else R  # or every product would convert it
     found, squares = np.empty((len(norms), k), np.intp), np.empty((len(norms), k))
-    for block in track(blocks(len(norms), 4 * len(halves)), "Comparing rows"):
+
+    def search(block: slice) -> None:
         part, lengths = Q[block], norms[block]
         pairs = screen(part, lengths, k, itself[block]) if screen else None
         if pairs is not None and len(pairs[0]) < 4 * k * len(lengths):
@@ -41,6 +42,8 @@ def nearest_rows(Q: Matrix, R: Matrix, k: int, itself: Rows | None = None) -> tu
         values = np.maximum(lengths[rows] - 2 * closeness, 0)
         best = _smallest(values, rows, lengths, k)
         found[block], squares[block] = columns[best], values[best]
+
+    in_parallel(search, blocks(len(norms), 4 * len(halves)), "Comparing rows")
     return found, squares
 
 
