@@ -3,6 +3,7 @@ from . import numerics as numerics
 from . import testing as testing
 from .api.campaign import Campaign as Campaign
 from .api.comparison import compare as compare
+from .api.merging import merge as merge
 from .api.reproduction import Bench as Bench
 from .api.results import Results as Results
 from .api.selection import select as select

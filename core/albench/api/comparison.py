@@ -16,6 +16,7 @@ from albench.experiment.job import Job
 from albench.experiment.pickmap import add_pick_maps
 from albench.experiment.planning import plan
 from albench.experiment.records import Cell, Run
+from albench.experiment.shares import Share
 from albench.experiment.store import Store
 from albench.experiment.study import Study, resolve_study
 from albench.feedback import current_listener, note
@@ -26,7 +27,7 @@ from albench.report import folder as run_folder
 from albench.report.files import check_writable
 
 _AS_GIVEN = ("suite", "budgets", "protocol", "query_model", "goal", "positive", "reference")
-_OF_THE_RUN = ("jobs", "scheduler", "timeout", "out")
+_OF_THE_RUN = ("jobs", "scheduler", "timeout", "share", "out")
 
 
 def compare(
@@ -53,6 +54,7 @@ def compare(
     jobs: int | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
+    share: str | None = None,
     out: str | Path | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Results:
@@ -86,6 +88,7 @@ def compare(
         jobs: Processes to use. Default: all cores, once the work repays their start.
         scheduler: The address of a Dask scheduler to run on instead.
         timeout: Seconds after which a cell is stopped.
+        share: As in ``"2/5"``: run only the second of five parts, which ``merge`` joins.
         out: A folder in which to store, resume and report the study. Default: write nothing.
         **reading: How to read a file or DataFrame, such as ``label``, ``group`` and ``cost``.
 
@@ -110,17 +113,28 @@ def run_comparison(
     """``compare``, with the few things that the command line does differently."""
     processes, timeout = (checked(name, arguments.get(name)) for name in ("jobs", "timeout"))
     how = Execution(processes, arguments.get("scheduler"), timeout, isolate)
+    share = None if arguments.get("share") is None else Share.parse(arguments["share"])
     if (out := arguments.get("out")) or default_parent:
         check_writable(Path(out or default_parent or ""))
     study = study_of(arguments, registry or Registry.installed())
     run, jobs = plan(study, command)
     run.study_file = study_file
+    if share:
+        jobs = share.keep(run, jobs)
     if out is None and default_parent:
-        out = default_parent / _folder_name(run)
-    results = Results(run, None if out is None else Path(out))
-    carry_out(run, jobs, study.sources, how, results.folder)
-    if results.folder:
-        run_folder.write(results.folder, results.summary)
+        out = default_parent / _folder_name(run, share)
+    folder = None if out is None else Path(out)
+    carry_out(run, jobs, study.sources, how, folder)
+    if share:
+        note(f"This is share {share.number} of {share.count}. Join them all with albench merge.")
+    return reported(run, folder)
+
+
+def reported(run: Run, folder: Path | None) -> Results:
+    """The results, once their files are written and their remarks are made."""
+    results = Results(run, folder)
+    if folder:
+        run_folder.write(folder, results.summary)
     for text in results.summary.remarks:
         note(text)
     return results
@@ -157,7 +171,11 @@ def carry_out(
         run_folder.claim(folder)
     with Store(folder, create=True) if folder else nullcontext() as store:
         if store:
-            store.begin(run)
+            if others := store.begin(run):
+                note(
+                    f"{folder} also keeps {', '.join(others)}. For one report on all its data "
+                    "sets, name them all, or use albench merge."
+                )
             store.fill(run.cells)
         todo = [job for job in jobs if not job.cell.outcome or job.cell.outcome.failed]
         if stored := len(run.cells) - len(todo):
@@ -191,11 +209,12 @@ def _run_each_once(
         job.cell.outcome = first[job.cell.key].cell.outcome
 
 
-def _folder_name(run: Run) -> str:
+def _folder_name(run: Run, share: Share | None) -> str:
     """The same study gets the same folder, and so resumes."""
     more = f"-and-{len(run.datasets) - 1}" if len(run.datasets) > 1 else ""
     first = run_folder.slug(min(info.name for info in run.datasets))
-    return f"{first}{more}-{digest(run.settings)[:6]}"
+    part = f"-share-{share.number}-of-{share.count}" if share else ""
+    return f"{first}{more}-{digest(run.settings)[:6]}{part}"
 
 
 def _as_call(arguments: Mapping[str, Any]) -> str:

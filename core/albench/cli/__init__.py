@@ -16,6 +16,7 @@ from albench.cli import (
     compare,
     diff,
     listing,
+    merge,
     new_plugin,
     predict,
     report,
@@ -40,6 +41,7 @@ app.command(epilog=status.EXAMPLES, context_settings=MANY_FILES)(status.status)
 app.command(epilog=predict.EXAMPLES, context_settings=MANY_FILES)(predict.predict)
 app.command(epilog=reproduce.EXAMPLES)(reproduce.reproduce)
 app.command()(report.report)
+app.command(epilog=merge.EXAMPLES)(merge.merge)
 app.command()(diff.diff)
 app.command("list")(listing.list_plugins)
 app.command(epilog=check.EXAMPLES)(check.check)

@@ -82,6 +82,9 @@ def compare(
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
     timeout: o.Timeout = None,
+    share: Annotated[
+        str | None, o.option("K/N", "Run the K-th of N parts, for merge to join.", o.RUNNING)
+    ] = None,
     out: o.Out = None,
     json: o.Json = False,
     *,

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -107,6 +107,21 @@ def _as_loaded(name: str, on_disk: str) -> str:
 
 def _is_versioned(package: str) -> bool:
     return package in LIBRARIES or package in sys.stdlib_module_names or package == "pyarrow"
+
+
+def portable_digest(modules: Iterable[str]) -> str | None:
+    """The code of those modules that are the user's own files, the same on every machine."""
+    sources = []
+    for module in modules:
+        if located := locate_module(module):
+            for folder, name in helpers.with_helpers(located[0], located[1][0]):
+                sources += [file.code for file in folder.files(name).values()]
+        elif not (_is_versioned(package := module.partition(".")[0]) or is_own_module(package)):
+            places = [] if package == "__main__" else helpers.locations(package)
+            if not helpers.is_installed(places):
+                files = (file for place in places for file in helpers.code_files(place))
+                sources += [file.read_bytes() for file in files if file.suffix == ".py"]
+    return digest(sorted({code.replace(b"\r\n", b"\n") for code in sources})) if sources else None
 
 
 def package_digest(place: Path) -> str:

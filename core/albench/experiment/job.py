@@ -50,14 +50,14 @@ class Job:
             *(self.selector, self.evaluator, self.query_model),
             *(self.scoring.goal, *self.scoring.functions, *self.stops.values()),
         )
-        names = {name for plugin in plugins if plugin is not None for name in _modules(plugin)}
+        names = {name for plugin in plugins if plugin is not None for name in modules_of(plugin)}
         return {name for name in names if not is_own_module(name)}
 
 
-def _modules(plugin: object) -> Iterator[str]:
+def modules_of(plugin: object) -> Iterator[str]:
     """The module of a plugin, and those of the plugins and functions that it holds."""
     yield getattr(plugin, "__module__", None) or "__main__"
     for value in getattr(plugin, "__dict__", {}).values():
         for item in value if isinstance(value, list | tuple) else [value]:
             if isinstance(item, tuple(CONTRACTS.values())) or inspect.isfunction(item):
-                yield from _modules(item)
+                yield from modules_of(item)

@@ -1,9 +1,10 @@
 """Checking a whole study, and listing its cells. No cell runs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, product
+from itertools import chain, groupby, product
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from albench.errors import InputError, plugin_errors
 from albench.experiment import fingerprint
 from albench.experiment.answering import Panel
 from albench.experiment.budgets import Room
+from albench.experiment.code_digest import portable_digest
 from albench.experiment.conditions import Chain, Condition
-from albench.experiment.job import Job, Scoring
+from albench.experiment.job import Job, Scoring, modules_of
 from albench.experiment.keys import Keys
 from albench.experiment.metrics import ONE_CLASS
 from albench.experiment.records import Cell, DatasetInfo, MetricInfo, Run
@@ -60,8 +62,15 @@ def plan(study: Study, command: str) -> tuple[Run, list[Job]]:
         scores_model=study.goal.plugin.scores_model,
         stops=[rule.label for rule in study.stops],
         reference=study.reference,
+        code=_own_code(study),
     )
     return run, jobs
+
+
+def _own_code(study: Study) -> dict[str, str]:
+    choices: Iterable[Choice[Any]] = chain(study.selectors, *study.evaluators.values())
+    digests = {choice.label: portable_digest(modules_of(choice.plugin)) for choice in choices}
+    return {label: digest for label, digest in digests.items() if digest}
 
 
 def _jobs(study: Study, info: DatasetInfo, scale: Scale, scoring: Scoring) -> Iterator[Job]:

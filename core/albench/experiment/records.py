@@ -172,3 +172,5 @@ class Run(Struct):
     """The selector that every other is judged against."""
     study_file: str = ""
     """The text of the TOML file that the command names, if any."""
+    code: dict[str, str] = {}
+    """For each selector and evaluator from the user's own files, a digest of those files."""

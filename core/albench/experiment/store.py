@@ -10,6 +10,7 @@ from typing import Self
 import msgspec
 
 from albench.errors import InputError
+from albench.experiment import pairing
 from albench.experiment.migration import from_format_1
 from albench.experiment.pickmap import add_pick_maps
 from albench.experiment.records import Cell, Outcome, Run
@@ -42,14 +43,23 @@ class Store:
         with self._lock:
             self._db.close()
 
-    def begin(self, run: Run) -> None:
-        """Record a run, unless the folder belongs to another study."""
+    def begin(self, run: Run) -> list[str]:
+        """Record a run, unless the folder holds another study. Returns its other data sets."""
+        others: dict[str, None] = {}
         with self._transaction("IMMEDIATE"):
-            for (record,) in self._db.execute("SELECT record FROM runs ORDER BY id LIMIT 1"):
-                first = msgspec.json.decode(record, type=Run)
-                self._check_same_study(first.settings, run.settings)
-                run.exploratory = run.repeats != first.repeats
+            for (record,) in self._db.execute("SELECT record FROM runs ORDER BY id"):
+                earlier = msgspec.json.decode(record, type=Run)
+                if cause := pairing.difference(earlier, run):
+                    raise InputError(
+                        f"{self.path.parent} holds another study ({cause}). Choose another --out."
+                    )
+                # Only the first run on a data set was planned before any result could be seen.
+                new = [info for info in earlier.datasets if info.name not in others]
+                first = msgspec.structs.replace(earlier, datasets=new)
+                run.exploratory |= pairing.changes_repeats(first, run)
+                others |= dict.fromkeys(info.name for info in new)
             self._db.execute("INSERT INTO runs VALUES (NULL, ?)", [_without_outcomes(run)])
+        return [name for name in others if all(name != info.name for info in run.datasets)]
 
     def save(self, *cells: Cell) -> None:
         records = ((cell.key, msgspec.json.encode(cell.outcome).decode()) for cell in cells)
@@ -67,14 +77,20 @@ class Store:
                     if is_wanted and set(key.split("\n")) >= set(metrics):
                         cell.outcome = msgspec.json.decode(record, type=Outcome)
 
-    def load(self, number: int | None = None) -> Run:
-        """A run with its outcomes; by default the latest."""
+    def numbers(self) -> list[int]:
+        """Those of the runs, oldest first."""
         with self._transaction():
             numbers = [each for (each,) in self._db.execute("SELECT id FROM runs ORDER BY id")]
-            if not numbers:
-                raise InputError(f"{self.path} holds no run yet.")
-            if number is not None and number not in numbers:
-                raise InputError(f"{self.path} has no run {number}. Its runs are {numbers}.")
+        if not numbers:
+            raise InputError(f"{self.path} holds no run yet.")
+        return numbers
+
+    def load(self, number: int | None = None) -> Run:
+        """A run with its outcomes; by default the latest."""
+        numbers = self.numbers()
+        if number is not None and number not in numbers:
+            raise InputError(f"{self.path} has no run {number}. Its runs are {numbers}.")
+        with self._transaction():
             query = "SELECT record FROM runs WHERE id = ?"
             (record,) = self._db.execute(query, [number or numbers[-1]]).fetchone()
             run = msgspec.json.decode(record, type=Run)
@@ -111,15 +127,6 @@ class Store:
         with self._transaction("IMMEDIATE"):
             if self._db.execute("PRAGMA user_version").fetchone() == (1,):  # or another run did it
                 from_format_1(self._db)
-
-    def _check_same_study(self, theirs: dict[str, str], ours: dict[str, str]) -> None:
-        for name in theirs | ours:
-            if theirs.get(name) != ours.get(name):
-                raise InputError(
-                    f"{self.path.parent} holds another study ({name}: "
-                    f"{theirs.get(name, 'not set')}, not {ours.get(name, 'left out')}). "
-                    "Choose another --out."
-                )
 
     @contextmanager
     def _transaction(self, mode: str = "") -> Iterator[None]:

@@ -11,6 +11,8 @@ import albench
 from albench import InputError
 from albench.analysis.changes import changes
 from albench.experiment import fingerprint, store
+from albench.experiment.curve import Curve
+from albench.preparation.features import Preparation
 from support import ROOT, write
 
 COUNTING = """
@@ -53,6 +55,33 @@ def test_only_what_is_new_runs(calls):
     assert calls(repeats=3) == 1
     assert calls("idea.py:pick[a=1,b=2]") == 2
     assert calls("idea.py:pick[b=2,a=1]") == 0
+
+
+def test_a_folder_accepts_more_data_sets_each_with_its_own_budgets(calls, caplog):
+    assert calls() == 2
+    assert calls(datasets="wine", budgets=[7], repeats=3) == 3
+    assert "out also keeps iris" in caplog.text
+    assert not albench.Results.load("out").run.exploratory
+    assert calls(datasets=["iris", "wine"], budgets={"iris": [9], "wine": [7]}) == 0
+    assert set(albench.Results.load("out").to_frame().dataset) == {"iris", "wine"}
+
+
+def test_a_stored_study_prepares_no_data_and_keeps_its_map(calls, monkeypatch):
+    calls()
+    first = albench.Results.load("out").run.datasets[0].map
+    monkeypatch.delattr(Preparation, "fit_transform")
+    again = albench.compare("iris", "idea.py:pick", budgets=[9], repeats=2, out="out")
+    assert again.run.datasets[0].map == first
+    assert len(first.rows) == 105
+
+
+def test_the_full_data_model_is_trained_once_for_all_starts(monkeypatch):
+    trained, train = [], Curve.of_full_data
+    monkeypatch.setattr(Curve, "of_full_data", lambda curve: trained.append(1) or train(curve))
+    results = albench.compare("iris", "random", budgets=[9], initial=[0, 4], repeats=2, jobs=1)
+    cold, warm = (each.curves.full_data for each in results.summary.comparisons)
+    assert (len(trained), cold) == (2, warm)
+    assert cold > 0.9
 
 
 def test_an_edit_is_never_served_stale_numbers(calls, monkeypatch):
@@ -107,7 +136,7 @@ def test_added_repeats_make_the_verdict_exploratory(calls):
     "other",
     [
         {"seed": 1},
-        {"datasets": "wine"},
+        {"seed": 1, "datasets": "wine"},
         {"budgets": [8]},
         {"positive": "setosa"},
     ],
