@@ -65,11 +65,13 @@ def compare(
             a dictionary that names them. Default: ``digits``.
         selectors: Specs, instances, classes or functions ``f(pool, n)``. ``random`` always runs.
         evaluators: Specs, instances or scikit-learn estimators. Default: ``logistic``, or
-            ``ridge`` for regression.
+            ``ridge`` for regression. With neither these nor ``selectors``, ``auto`` is added, to
+            show what ``select`` would achieve.
         suite: A spec or a ``Suite``, which sets the data sets, budgets and starting labels.
             ``datasets`` then names some of its members.
         budgets: The numbers of labels at which to score, as a list, ``"10:100:10"`` or
-            ``"1%:10%:1%"``; or a dictionary of those by data set. Default: some that suit the data.
+            ``"1%:10%:1%"``; or a dictionary of those by data set. Default: some that suit the data;
+            with neither selectors nor evaluators, up to where the curve levels off.
         repeats: How many splits to draw.
         batch: Labels per round; several are swept. Default: the gaps between budgets.
         initial: Random starting labels, which count towards the budgets; several are swept.

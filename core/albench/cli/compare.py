@@ -92,6 +92,8 @@ def compare(
 ) -> int:
     """Find out which way of choosing samples to label works best on some data.
 
+    With neither -s nor -e, it also shows what select would achieve, and ends with a recommendation.
+
     Repeat -d, -s, -e, --oracle, --scenario, --batch or --initial to run every combination on the
     same splits. Repeating a command resumes it.
     """

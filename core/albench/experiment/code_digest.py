@@ -11,6 +11,7 @@ from pathlib import Path
 from albench.registry import helpers
 from albench.registry.catalog import OWN_DISTRIBUTION
 from albench.registry.loose import locate_module
+from albench.registry.origins import is_own_module
 from albench.registry.references import References, references
 
 LIBRARIES = {
@@ -116,7 +117,7 @@ def portable_digest(modules: Iterable[str]) -> str | None:
         if located := locate_module(module):
             for folder, name in helpers.with_helpers(located[0], located[1][0]):
                 sources += [file.code for file in folder.files(name).values()]
-        elif not (_is_versioned(package := module.partition(".")[0]) or is_own_module(package)):
+        elif not _is_versioned(package := module.partition(".")[0]):
             places = [] if package == "__main__" else helpers.locations(package)
             if not helpers.is_installed(places):
                 files = (file for place in places for file in helpers.code_files(place))
@@ -164,17 +165,6 @@ def _files_digest(root: Path, files: list[Path]) -> str:
 def _content_digest(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def is_own_module(name: str) -> bool:
-    """Whether a module ships with albench."""
-    return name.partition(".")[0] in _own_packages()
-
-
-@cache
-def _own_packages() -> set[str]:
-    points = metadata.distribution(OWN_DISTRIBUTION).entry_points.select(group="albench")
-    return {point.module.partition(".")[0] for point in points}
 
 
 _distributions = cache(metadata.packages_distributions)

@@ -21,7 +21,6 @@ from albench.experiment.code_digest import (
     CodeDigests,
     Unfingerprintable,
     digest,
-    is_own_module,
     package_digest,
     path_digest,
 )
@@ -32,7 +31,6 @@ __all__ = [
     "core_digest",
     "data_digest",
     "digest",
-    "is_own_module",
     "versions",
 ]
 

@@ -1,19 +1,16 @@
 """A job: all that it takes to run one cell, besides its data."""
 
-import inspect
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from albench.contracts.evaluator import Evaluator
 from albench.contracts.goal import Goal, Metric, Target
-from albench.contracts.hooks import CONTRACTS
 from albench.contracts.protocol import Draw, Protocol
 from albench.contracts.selector import Selector
 from albench.contracts.stopping import StoppingRule
 from albench.contracts.types import Scale
 from albench.experiment.conditions import Condition
-from albench.experiment.fingerprint import is_own_module
 from albench.experiment.records import Cell
+from albench.registry.origins import foreign_modules
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,19 +42,8 @@ class Job:
 
     def foreign_modules(self) -> set[str]:
         """Where its code lives, if that does not ship with albench."""
-        plugins = (
+        return foreign_modules(
             *(self.protocol, *self.condition.scenario.plugin, self.condition.oracle.plugin),
             *(self.selector, self.evaluator, self.query_model),
             *(self.scoring.goal, *self.scoring.functions, *self.stops.values()),
         )
-        names = {name for plugin in plugins if plugin is not None for name in modules_of(plugin)}
-        return {name for name in names if not is_own_module(name)}
-
-
-def modules_of(plugin: object) -> Iterator[str]:
-    """The module of a plugin, and those of the plugins and functions that it holds."""
-    yield getattr(plugin, "__module__", None) or "__main__"
-    for value in getattr(plugin, "__dict__", {}).values():
-        for item in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(item, tuple(CONTRACTS.values())) or inspect.isfunction(item):
-                yield from modules_of(item)

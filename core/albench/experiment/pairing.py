@@ -39,8 +39,8 @@ def difference(first: Run, second: Run) -> str | None:
 
 
 def same_data(one: DatasetInfo, other: DatasetInfo) -> bool:
-    """Store format 1, which has no ``test_overlap``, made its digests in another way."""
-    if (one.test_overlap is None) == (other.test_overlap is None):
+    """Store format 1 made its digests in another way, so against it only the outline counts."""
+    if _is_format_1(one) == _is_format_1(other):
         return one.digest == other.digest
     return (one.rows, one.task, one.classes) == (other.rows, other.task, other.classes)
 
@@ -84,9 +84,15 @@ def result_difference(twins: list[tuple[Cell, Cell]], metrics: Iterable[str]) ->
 
 
 def other_versions(first: Run, second: Run) -> str:
-    """The libraries that differ, as the end of a message."""
+    """What differs between the two installations, as the end of a message."""
+    if _is_format_1(first.datasets[0]) != _is_format_1(second.datasets[0]):
+        return "; an earlier albench wrote one of them"
     return "".join(
         f"; {name} {version}, not {second.versions[name]}"
         for name, version in first.versions.items()
         if second.versions.get(name, version) != version
     )
+
+
+def _is_format_1(info: DatasetInfo) -> bool:
+    return info.test_overlap is None

@@ -16,8 +16,9 @@ from albench.experiment.answering import Panel
 from albench.experiment.budgets import Room
 from albench.experiment.code_digest import portable_digest
 from albench.experiment.conditions import Chain, Condition
-from albench.experiment.job import Job, Scoring, modules_of
+from albench.experiment.job import Job, Scoring
 from albench.experiment.keys import Keys
+from albench.experiment.levelling import lengthened
 from albench.experiment.metrics import ONE_CLASS
 from albench.experiment.records import Cell, DatasetInfo, MetricInfo, Run
 from albench.experiment.repeat import Repeat, checked_split
@@ -25,6 +26,7 @@ from albench.experiment.scoring import baselines, check_classes, check_rule, cho
 from albench.experiment.study import EVERY_DATASET, Study
 from albench.preparation.scaling import resolve_scale
 from albench.preparation.sources import Source
+from albench.registry.origins import foreign_modules
 from albench.registry.resolve import Choice
 
 MAX_CELLS = 1_000_000
@@ -69,7 +71,7 @@ def plan(study: Study, command: str) -> tuple[Run, list[Job]]:
 
 def _own_code(study: Study) -> dict[str, str]:
     choices: Iterable[Choice[Any]] = chain(study.selectors, *study.evaluators.values())
-    digests = {choice.label: portable_digest(modules_of(choice.plugin)) for choice in choices}
+    digests = {choice.label: portable_digest(foreign_modules(choice.plugin)) for choice in choices}
     return {label: digest for label, digest in digests.items() if digest}
 
 
@@ -82,9 +84,9 @@ def _jobs(study: Study, info: DatasetInfo, scale: Scale, scoring: Scoring) -> It
         study.evaluators[info.task],
         [*study.selectors, None],
     ):
-        if selector is None and repeat >= with_full_data:
-            continue
         label = selector.label if selector else None
+        if not study.has_cells(model.label, label) or (not selector and repeat >= with_full_data):
+            continue
         yield Job(
             Cell(info.name, model.label, label, repeat, "", condition.name),
             Draw(study.seed, repeat),
@@ -143,7 +145,7 @@ def _describe(study: Study, source: Source, scale: Scale, scoring: Scoring) -> D
         pool_rows=pool_rows,
         test_rows=None if y_test is None else len(y_test),
         scale=scale,
-        budgets=_budgets(study, source, rooms),
+        budgets=_budgets(study, source, scale, rooms),
         metric=scoring.metrics[0].name,
         evaluators=[choice.label for choice in evaluators],
         metrics={
@@ -241,7 +243,7 @@ def _room(repeat: Repeat, panel: Panel, condition: Condition, scoring: Scoring) 
     return Room(repeat.source.name, total, start, prices.mean(), condition.batch)
 
 
-def _budgets(study: Study, source: Source, rooms: list[Room]) -> list[int]:
+def _budgets(study: Study, source: Source, scale: Scale, rooms: list[Room]) -> list[int]:
     """Defaults and shares follow the first repeat, so that adding repeats changes none."""
     first, every = _tightest(rooms[: len(study.conditions)]), _tightest(rooms)
     if given := study.budgets.get(source.name) or study.budgets.get(EVERY_DATASET):
@@ -251,6 +253,9 @@ def _budgets(study: Study, source: Source, rooms: list[Room]) -> list[int]:
         # Starting labels may cost more in a later repeat, so allow for the dearest.
         first = first if first.price == 1 else replace(first, start=every.start)
         budgets = first.default(len(source.classes), study.goal.plugin.budgets)
+        # The time is known only for the default plugins, and for rounds from budget to budget.
+        if study.recommends and first.price == 1 and not (first.batch or study.goal.plugin.budgets):
+            budgets = lengthened(budgets, study, source, scale, first)
     replace(every, price=first.price).check_steps(budgets)
     return budgets
 

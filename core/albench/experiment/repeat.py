@@ -17,10 +17,10 @@ from albench.errors import ContractError, InputError
 from albench.experiment.cache import Cache
 from albench.experiment.campaign import Problem
 from albench.experiment.conditions import Chain
-from albench.experiment.fingerprint import is_own_module
 from albench.experiment.pickmap import Projection
 from albench.preparation.features import Preparation
 from albench.preparation.sources import Source
+from albench.registry.origins import is_own_module
 
 
 class Repeat:

@@ -21,7 +21,7 @@ from albench.experiment.conditions import (
     combine,
     resolve_chains,
 )
-from albench.experiment.records import REFERENCE
+from albench.experiment.records import AUTO, REFERENCE
 from albench.feedback import track
 from albench.preparation.options import ReadOptions
 from albench.preparation.sources import Source, load_sources
@@ -46,6 +46,10 @@ class Study:
     query_model: Choice[Evaluator] | None
     reference: str
     """The label of the selector that the others are judged against."""
+    recommends: bool
+    """Neither selectors nor evaluators were given, so it also runs what ``select`` would."""
+    plain_condition: Condition
+    """The default one, whether or not the study has it."""
     budgets: dict[str, Schedule]
     """By the data set's name, or under ``EVERY_DATASET``."""
     metrics: Sequence[object]
@@ -54,6 +58,11 @@ class Study:
     seed: int
     scale: Scale
     options: ReadOptions
+
+    def has_cells(self, evaluator: str, selector: str | None) -> bool:
+        """An added ``auto`` is costly, so it runs only with what the recommendation needs."""
+        is_added = self.recommends and evaluator == AUTO
+        return not is_added or selector in (REFERENCE, AUTO, self.reference)
 
     def settings(self) -> dict[str, str]:
         """What makes this study the same as another."""
@@ -105,6 +114,8 @@ def resolve_study(
     _include(registry, REFERENCE, contenders, 0)
     reference_label = _include(registry, reference or REFERENCE, contenders, len(contenders))
     models = several("evaluators", evaluators)
+    has_choices = bool(selectors or evaluators) or query_model is not None
+    recommends = not has_choices and aim.plugin.scores_model and AUTO in aim.plugin.selectors
     given = budgets if isinstance(budgets, Mapping) else {EVERY_DATASET: budgets}
     schedules = {name: parse_budgets(each) for name, each in given.items() if each is not None}
     fixed: Suite | None = None if suite is None else resolve_one(registry, "suites", suite).plugin
@@ -114,15 +125,12 @@ def resolve_study(
     study = Study(
         selectors=contenders,
         evaluators={
-            task: models or several("evaluators", [name])
+            task: models or several("evaluators", [name, AUTO] if recommends else [name])
             for task, name in DEFAULT_EVALUATORS.items()
         },
-        conditions=combine(
-            _distinct(scenario or [NO_SCENARIO], partial(resolve_chains, registry)),
-            several("oracles", oracle or [DEFAULT_ORACLE]),
-            initial or [0],
-            batch or [None],
-        ),
+        conditions=_conditions(registry, scenario, oracle, initial, batch),
+        plain_condition=_conditions(registry, [], [], [], [])[0],
+        recommends=recommends,
         goal=aim,
         stops=several("stops", stop or aim.plugin.stops),
         protocol=resolve_one(registry, "protocols", protocol or aim.plugin.protocol),
@@ -143,6 +151,21 @@ def resolve_study(
         for name in (name for name in ("cost", "group") if getattr(options, name)):
             raise InputError(f"--{name} names a column, but this data has no named columns.")
     return study
+
+
+def _conditions(
+    registry: Registry,
+    scenarios: Sequence[object],
+    oracles: Sequence[object],
+    initials: Sequence[int],
+    batches: Sequence[int],
+) -> list[Condition]:
+    return combine(
+        _distinct(scenarios or [NO_SCENARIO], partial(resolve_chains, registry)),
+        _distinct(oracles or [DEFAULT_ORACLE], partial(resolve, registry, "oracles")),
+        initials or [0],
+        batches or [None],
+    )
 
 
 def _include(

@@ -13,7 +13,14 @@ def test_the_bare_command_tells_a_newcomer_what_happened():
     done = shell(*ALBENCH, "compare")
     assert max(map(len, done.stdout.splitlines())) <= 80
     text = " ".join(done.stdout.split())
-    for part in ("digits with logistic", "scale global", "10 to 100", "Full data", "±", "did best"):
+    for part in (
+        "digits with logistic",
+        "scale global",
+        "digits with auto",
+        "Full data",
+        "±",
+        "did best",
+    ):
         assert part in text
     (folder,) = Path("albench-results").iterdir()
     assert str(folder) in done.stderr
