@@ -3,7 +3,9 @@ from . import numerics as numerics
 from . import testing as testing
 from .api.campaign import Campaign as Campaign
 from .api.comparison import compare as compare
+from .api.leaderboard import Leaderboard as Leaderboard
 from .api.merging import merge as merge
+from .api.ranking import rank as rank
 from .api.reproduction import Bench as Bench
 from .api.results import Results as Results
 from .api.selection import select as select
@@ -37,6 +39,7 @@ from .contracts.selector import Selector as Selector
 from .contracts.sheet import Sheet as Sheet
 from .contracts.stopping import StoppingRule as StoppingRule
 from .contracts.suite import Member as Member
+from .contracts.suite import References as References
 from .contracts.suite import Suite as Suite
 from .contracts.types import Array as Array
 from .contracts.types import Count as Count

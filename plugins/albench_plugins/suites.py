@@ -1,16 +1,24 @@
-"""The standard suite. Changing its sets or budgets makes published results incomparable."""
+"""The built-in suites. Changing their sets or budgets makes published results incomparable."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar, Literal
 
 import albench
-from albench import Member, Suite
+from albench import Member, References, Suite
 
 POOL_ROWS = 10_000
 _WITH_TEST_SHARE = 14_286
 """So many rows leave a pool of ``POOL_ROWS`` once 30% are held out."""
 _MINILM = "all-MiniLM-L6-v2"
+
+_RESULTS = Path(__file__).with_name("references")
+_RANKED = (
+    *("auto", "refine", "uherding", "maxherding", "probcover", "typiclust", "kmeans", "coreset"),
+    *("margin", "entropy", "least-confidence", "committee", "badge", "bait", "epig"),
+    *("lapgod", "kernel-lapgod", "alnr", "god", "aod", "ted", "lod", "maed", "lapdod"),
+)
 
 _DEVELOPMENT = {
     "table": """
@@ -54,6 +62,9 @@ class Standard(Suite):
 
     budgets: ClassVar[Sequence[int]] = (10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
     initial = (0, 10)
+    references: ClassVar[References] = References(
+        _RESULTS / "standard", _RANKED, repeats=3, version=1, sample="blobs"
+    )
 
     def members(self) -> list[Member]:
         found = [
@@ -76,6 +87,7 @@ class Quick(Suite):
 
     budgets = (10, 15, 20, 30, 50, 70, 100)
     initial = (0, 10)
+    references = References(_RESULTS / "quick", _RANKED, repeats=3, version=1, sample="blobs")
 
     def members(self) -> list[Member]:
         tables = ("blobs", "breast-cancer", "circles", "gaussians", "iris", "moons", "wine")

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from albench.api.arguments import checked
 from albench.api.comparison import run_comparison
+from albench.api.leaderboard import Leaderboard
 from albench.api.results import Results
+from albench.api.suite_study import SuiteStudy, failures
 from albench.contracts.dataset import Data
 from albench.contracts.reproduction import Figure, Reproduction
 from albench.contracts.sheet import Sheet
+from albench.contracts.suite import Suite
 from albench.errors import InputError
+from albench.experiment.executor import Execution
 from albench.preparation.options import ReadOptions
 from albench.preparation.sources import load_sources
 from albench.registry.catalog import Registry
-from albench.registry.resolve import Choice
+from albench.registry.resolve import Choice, resolve_one
 from albench.report import folder as run_folder
 from albench.report.files import write_atomically
 from albench.report.markup import markdown
@@ -50,6 +55,18 @@ class Bench:
         results = run_comparison(given, self.command, registry=self.registry, isolate=True)
         self.failed |= bool(results.failures)
         return results
+
+    def leaderboard(self, suite: Suite, selectors: Sequence[str]) -> Leaderboard:
+        """Run these selectors on the ``datasets`` of a suite, as ``albench record`` would."""
+        given = {name: self.arguments.get(name) for name in ("jobs", "scheduler", "timeout")}
+        jobs, timeout = (checked(name, given[name]) for name in ("jobs", "timeout"))
+        repeats = checked("repeats", self.arguments["repeats"])
+        chosen = resolve_one(self.registry, "suites", suite)
+        study = SuiteStudy(self.registry, chosen, selectors, self.datasets, repeats, self.command)
+        study.run_all(Execution(jobs, given["scheduler"], timeout, isolate=True), self.folder)
+        problems = failures(study.run.cells)
+        self.failed |= bool(problems)
+        return Leaderboard(study.results(study.run.cells), study.sets, failures=problems)
 
     def load(self, dataset: str) -> Data:
         """A data set, with its classes numbered from 0."""

@@ -19,6 +19,7 @@ from albench.cli import (
     merge,
     new_plugin,
     predict,
+    rank,
     report,
     reproduce,
     select,
@@ -36,6 +37,7 @@ app = typer.Typer(
     epilog="Try: albench compare",
 )
 app.command(epilog=compare.EXAMPLES)(compare.compare)
+app.command(epilog=rank.EXAMPLES)(rank.rank)
 app.command(epilog=select.EXAMPLES, context_settings=MANY_FILES)(select.select)
 app.command(epilog=status.EXAMPLES, context_settings=MANY_FILES)(status.status)
 app.command(epilog=predict.EXAMPLES, context_settings=MANY_FILES)(predict.predict)
@@ -46,6 +48,7 @@ app.command()(diff.diff)
 app.command("list")(listing.list_plugins)
 app.command(epilog=check.EXAMPLES)(check.check)
 app.command()(new_plugin.new_plugin)
+app.command(epilog=rank.RECORD_EXAMPLES)(rank.record)
 
 # Typer's errors are Click's before 0.26 and its own since, and their base has had several names.
 _TyperError: Any = next(cls for cls in typer.BadParameter.__mro__ if Exception in cls.__bases__)

@@ -78,10 +78,15 @@ def test_the_sensitivity_sweep(cli):
     assert by_lambda[6] > by_lambda[2]  # on unit rows, λ = 2 beats the paper's 0.5
 
 
-def test_the_leaderboard_ranks_the_general_selectors_cold_and_warm(cli):
-    cli("reproduce leaderboard[labels=20] -d iris -d wine --repeats 1 --jobs 1 --out out")
+def test_the_leaderboard_is_computed_as_the_shipped_one_was(cli):
+    study = "leaderboard[labels=20,without=(refine,epig,committee)]"
+    cli(f"reproduce {study} -d blobs --repeats 1 --jobs 1 --out out")
     rows, results = {row[0]: row[1:] for row in table()}, albench.Results.load("out")
-    assert set(SELECTORS) - set(rows) == {"activelab", "per-cost", "top-score", "refine"}
-    warm = results.to_frame().query("condition == 'initial=10' and evaluator == 'logistic'")
+    left_out = {"refine", "epig", "committee", "activelab", "per-cost", "top-score"}
+    assert set(SELECTORS) - set(rows) == left_out
+    warm = results.to_frame().query("condition == 'initial=10' and budget > 10")
     means = warm.query("metric == 'accuracy'").groupby("selector").value.mean()
-    assert float(rows["ted"][4]) == pytest.approx(100 * (means["ted"] - means["random"]), abs=0.051)
+    for name in ("ted", "entropy"):  # which queries logistic, since the SVM has no probabilities
+        gain = 100 * (means[name] - means["random"])
+        assert float(rows[name][5]) == pytest.approx(gain, abs=0.06)
+    assert "Did you mean 'refine'" in cli("reproduce leaderboard[without=(refin)]", expect=2).err
