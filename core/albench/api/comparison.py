@@ -1,7 +1,6 @@
 """``compare``: which way of choosing samples to label works best on this data?"""
 
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
@@ -16,6 +15,7 @@ from albench.experiment.job import Job
 from albench.experiment.pickmap import add_pick_maps
 from albench.experiment.planning import plan
 from albench.experiment.records import Cell, Run
+from albench.experiment.saving import saving
 from albench.experiment.shares import Share
 from albench.experiment.store import Store
 from albench.experiment.study import Study, resolve_study
@@ -169,30 +169,37 @@ def carry_out(
     run: Run, jobs: list[Job], sources: list[Source], how: Execution, folder: Path | None
 ) -> None:
     """Give each cell its outcome: from the folder if it is stored there, else by running it."""
-    if folder:
+    if folder is None:
+        _run_each_once(jobs, sources, how, lambda _: None)
+    else:
         run_folder.claim(folder)
-    with Store(folder, create=True) if folder else nullcontext() as store:
-        if store:
-            if others := store.begin(run):
-                note(
-                    f"{folder} also keeps {', '.join(others)}. For one report on all its data "
-                    "sets, name them all, or use albench merge."
-                )
-            store.fill(run.cells)
-        todo = [job for job in jobs if not job.cell.outcome or job.cell.outcome.failed]
-        if stored := len(run.cells) - len(todo):
-            note(f"{stored:,} of {len(run.cells):,} cells are stored in {folder} already.")
-        try:
-            _run_each_once(todo, sources, how, store)
-        except KeyboardInterrupt:
-            if store:
+        with Store(folder, create=True) as store, saving(store) as save:
+            todo = _not_stored(run, jobs, store)
+            try:
+                _run_each_once(todo, sources, how, save)
+            except KeyboardInterrupt:
                 note(f"Stopped. Finished cells are kept in {folder}; repeat the command to go on.")
-            raise
+                raise
     add_pick_maps(run)
 
 
+def _not_stored(run: Run, jobs: list[Job], store: Store) -> list[Job]:
+    """Record the run, fill in what the store has, and return the jobs that are left."""
+    folder = store.path.parent
+    if others := store.begin(run):
+        note(
+            f"{folder} also keeps {', '.join(others)}. For one report on all its data sets, name "
+            "them all, or use albench merge."
+        )
+    store.fill(run.cells)
+    todo = [job for job in jobs if not job.cell.outcome or job.cell.outcome.failed]
+    if stored := len(run.cells) - len(todo):
+        note(f"{stored:,} of {len(run.cells):,} cells are stored in {folder} already.")
+    return todo
+
+
 def _run_each_once(
-    jobs: list[Job], sources: list[Source], how: Execution, store: Store | None
+    jobs: list[Job], sources: list[Source], how: Execution, save: Callable[[Cell], None]
 ) -> None:
     """Cells with one key have one outcome, as the full-data model has under every start."""
     first: dict[str, Job] = {}
@@ -201,8 +208,7 @@ def _run_each_once(
     listener, done = current_listener(), count()
 
     def finished(cell: Cell) -> None:
-        if store:
-            store.save(cell)
+        save(cell)
         listener.progress("Comparing", next(done), len(first))
 
     listener.progress("Comparing", next(done), len(first))

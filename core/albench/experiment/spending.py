@@ -50,8 +50,8 @@ class Spender:
         budget, limit = budget * (1 + _ROUNDING), limit * (1 + _ROUNDING)
         while len(self._waiting[0]) or self._choose(budget - self.spent, limit - self.spent):
             rows, annotators = self._waiting
-            totals = self.spent + np.cumsum(self._panel.costs[rows, annotators])
-            if fit := int(np.count_nonzero(totals <= budget)):
+            totals = self.spent + self._panel.costs[rows, annotators].cumsum()
+            if fit := int(totals.searchsorted(budget, "right")):
                 self._waiting = rows[fit:], annotators[fit:]
                 self._answer(rows[:fit], annotators[:fit])
                 yield
