@@ -6,14 +6,11 @@ import numpy as np
 
 from albench import numerics as nx
 from albench.contracts.types import Array
-from albench.preparation import terms
+from albench.preparation.components import COMPONENTS, TextComponents
 from albench.preparation.limits import require_room
 from albench.preparation.vectors import outside_vectors, vector_spans
 
 MAX_CATEGORIES = 50
-TEXT_COMPONENTS = 100
-_MAX_WORDS = 50_000
-_FIT_ROWS = 50_000
 _MEDIAN_ROWS = 20_000
 
 
@@ -46,13 +43,15 @@ class TableEncoder:
     def fit_transform(self, pool: Any) -> Array:
         numbers, categories = number_columns(pool), pool.select_dtypes("category")
         texts = text_columns(pool)
-        width = numbers.shape[1] + TEXT_COMPONENTS * texts.shape[1]
+        width = numbers.shape[1] + COMPONENTS * texts.shape[1]
         width += sum(min(MAX_CATEGORIES, len(dtype.categories)) for dtype in categories.dtypes)
         require_room((len(pool), width), "This table as features")
 
         self._names, self._numbers = numbers.columns, _Numbers()
-        self._others: dict[Any, _Category | _Text] = {name: _Category() for name in categories}
-        self._others |= {name: _Text() for name in texts}
+        self._others: dict[Any, _Category | TextComponents] = {
+            name: _Category() for name in categories
+        }
+        self._others |= {name: TextComponents() for name in texts}
         blocks = [self._numbers.fit_transform(numbers)]
         self.spans = [(span, span.stop - span.start) for span in vector_spans(self._names)]
         self.plain = outside_vectors(self._names)
@@ -133,36 +132,3 @@ class _Category:
     def transform(self, column: Any) -> Array:
         features = self._features[self._codes(column)]
         return np.asarray(features[:, None] == np.arange(self._width), dtype=float)
-
-
-class _Text:
-    """TF-IDF of the words that occur in two rows or more, reduced by SVD."""
-
-    def fit_transform(self, pool: Any) -> Array:
-        found = terms.words(terms.chunks(pool))
-        words = found.items.sort_values()
-        counts = found.counts(words)
-        kept = np.flatnonzero(terms.texts_with(counts) >= 2)
-        kept = np.sort(kept[np.argsort(-counts.sum(axis=0)[kept], kind="stable")[:_MAX_WORDS]])
-        counts = counts[:, kept]
-        self._words, self._idf = words[kept], terms.inverse_frequency(counts)
-        weights = terms.tf_idf(counts, self._idf)
-        self._svd = None
-        if len(kept) > TEXT_COMPONENTS:
-            from sklearn.decomposition import TruncatedSVD
-
-            sample = weights[:: 1 + len(pool) // _FIT_ROWS]
-            components = min(TEXT_COMPONENTS, sample.shape[0])
-            self._svd = TruncatedSVD(components, random_state=0).fit(sample)
-        return self._reduced(weights)
-
-    def transform(self, column: Any) -> Array:
-        counts = terms.words(terms.chunks(column)).counts(self._words)
-        return self._reduced(terms.tf_idf(counts, self._idf))
-
-    def _reduced(self, weights: Any) -> Array:
-        if self._svd is not None:
-            return np.asarray(nx.unit_rows(weights @ self._svd.components_.T))
-        return (
-            np.asarray(weights.toarray()) if len(self._words) else np.zeros((weights.shape[0], 1))
-        )

@@ -37,6 +37,12 @@ class Occurrences:
     """For each occurrence, its text."""
     texts: int
 
+    @classmethod
+    def of_each(cls, items: Any) -> "Occurrences":
+        """Each item as a text of its own."""
+        each = np.arange(len(items))
+        return cls(items, each, each, len(items))
+
     def split(self, parts: list[list[str]]) -> "Occurrences":
         """With each item replaced by its parts."""
         lists = pa.array(parts, pa.large_list(pa.large_string()))
@@ -91,11 +97,10 @@ def _pairs(found: Occurrences, vocabulary: Any) -> Occurrences:
     return Occurrences(pd.Index(pairs), codes, found.rows[1:][paired], found.texts)
 
 
-def _grams(found: Occurrences) -> Occurrences:
-    """The character n-grams of each distinct chunk, with a space at either end of the chunk."""
-    padded = [f" {chunk} " for chunk in found.items]
-    each = np.arange(len(padded))
-    return Occurrences(found.items, each, each, len(padded)).split(
+def grams(items: Any) -> Occurrences:
+    """The character n-grams of each word or chunk, with a space at either end of it."""
+    padded = [f" {item} " for item in items]
+    return Occurrences.of_each(items).split(
         [
             [text[k : k + n] for n in _GRAM_LENGTHS for k in range(len(text) - n + 1)]
             for text in padded
@@ -108,11 +113,12 @@ def texts_with(counts: Matrix) -> Array:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-def inverse_frequency(counts: Matrix) -> Array:
-    return np.asarray(np.log((1 + counts.shape[0]) / (1 + texts_with(counts))) + 1)
+def rarity(texts: Array, total: int) -> Array:
+    """The inverse document frequency of terms that stand in so many of all texts."""
+    return np.asarray(np.log((1 + total) / (1 + texts)) + 1)
 
 
-def tf_idf(counts: Matrix, idf: Array) -> Matrix:
+def _tf_idf(counts: Matrix, idf: Array) -> Matrix:
     """``(1 + log count) * idf``, in rows of unit length. Terms of weight 0 are not stored."""
     values = (1 + np.log(counts.data)) * idf[counts.indices]
     weights = sparse.csr_array((values, counts.indices.copy(), counts.indptr.copy()), counts.shape)
@@ -133,35 +139,35 @@ class _WordsAndPairs:
         self.words, self.pairs = found.items, pairs.items
         counts = self._counts(found, pairs)
         self.idf = _idf_without_common(counts)
-        self.pool = tf_idf(counts, self.idf)
+        self.pool = _tf_idf(counts, self.idf)
 
     def _counts(self, found: Occurrences, pairs: Occurrences) -> Matrix:
         return sparse.hstack([found.counts(self.words), pairs.counts(self.pairs)], format="csr")
 
     def weights(self, texts: Occurrences) -> Matrix:
         found = words(texts)
-        return tf_idf(self._counts(found, _pairs(found, self.words)), self.idf)
+        return _tf_idf(self._counts(found, _pairs(found, self.words)), self.idf)
 
 
 class _CharacterGrams:
     def __init__(self, pool: Occurrences) -> None:
-        grams = _grams(pool)
-        self.grams = grams.items
-        counts = self._counts(pool, grams)
+        found = grams(pool.items)
+        self.grams = found.items
+        counts = self._counts(pool, found)
         self.idf = _idf_without_common(counts)
-        self.pool = tf_idf(counts, self.idf)
+        self.pool = _tf_idf(counts, self.idf)
 
-    def _counts(self, texts: Occurrences, grams: Occurrences) -> Matrix:
-        by_chunk = texts.counts(texts.items) @ grams.counts(self.grams)
+    def _counts(self, texts: Occurrences, found: Occurrences) -> Matrix:
+        by_chunk = texts.counts(texts.items) @ found.counts(self.grams)
         return by_chunk.tocsc().tocsr()  # the quickest way to sort each row's terms
 
     def weights(self, texts: Occurrences) -> Matrix:
-        return tf_idf(self._counts(texts, _grams(texts)), self.idf)
+        return _tf_idf(self._counts(texts, grams(texts.items)), self.idf)
 
 
 def _idf_without_common(counts: Matrix) -> Array:
-    common = texts_with(counts) > _MAX_SHARE * counts.shape[0]
-    return np.where(common, 0, inverse_frequency(counts))
+    texts, total = texts_with(counts), counts.shape[0]
+    return np.where(texts > _MAX_SHARE * total, 0, rarity(texts, total))
 
 
 class Terms:

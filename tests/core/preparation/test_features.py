@@ -15,6 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, normalize
 import albench
 from albench import InputError
 from albench.preparation import matrices, terms
+from albench.preparation.components import TextComponents
 from albench.preparation.features import Preparation
 from albench.preparation.matrices import as_matrix, check_magnitudes
 from albench.preparation.scaling import resolve_scale
@@ -189,6 +190,26 @@ def test_terms_join_the_text_columns_and_are_learnt_on_first_use(monkeypatch):
     expected = fitted(joined).terms(joined).toarray()
     preparation.terms(table).data[:] = 0
     assert np.array_equal(preparation.terms(table).toarray(), expected)
+
+
+def test_text_components_know_that_forms_of_a_word_are_alike():
+    pool = ["cancel my order", "cancel the order", "renew my card", "renew the card"]
+    preparation = fitted(pd.DataFrame({"text": pool}))
+    known, new = (
+        preparation.transform(pd.DataFrame({"text": each}))
+        for each in (pool, ["cancelled", "renewal"])
+    )
+    assert ((new @ known.T).argmax(axis=1) // 2).tolist() == [0, 1]
+
+
+@given(TEXTS, st.randoms())
+def test_a_texts_components_ignore_the_other_rows_and_their_order(texts, random):
+    pool, order = pd.Series([*texts, "one text", "one more"]), list(range(len(texts) + 2))
+    random.shuffle(order)
+    components = TextComponents()
+    features, shuffled = components.fit_transform(pool), TextComponents().fit_transform(pool[order])
+    assert np.allclose(components.transform(pool[-1:]), features[-1:], atol=1e-4)
+    assert np.allclose(shuffled @ shuffled.T, features[order] @ features[order].T, atol=1e-2)
 
 
 def test_texts_without_a_useful_term():
