@@ -126,13 +126,13 @@ def run_comparison(
     if out is None and default_parent:
         out = default_parent / _folder_name(run, share)
     folder = None if out is None else Path(out)
-    carry_out(run, jobs, study.sources, how, folder)
+    _run_cells(run, jobs, study.sources, how, folder)
     if share:
         note(f"This is share {share.number} of {share.count}. Join them all with albench merge.")
-    return reported(run, folder)
+    return report_on(run, folder)
 
 
-def reported(run: Run, folder: Path | None) -> Results:
+def report_on(run: Run, folder: Path | None) -> Results:
     """The results, once their files are written and their remarks are made."""
     results = Results(run, folder)
     if folder:
@@ -165,7 +165,7 @@ def study_of(arguments: Mapping[str, Any], registry: Registry) -> Study:
     )
 
 
-def carry_out(
+def _run_cells(
     run: Run, jobs: list[Job], sources: list[Source], how: Execution, folder: Path | None
 ) -> None:
     """Give each cell its outcome: from the folder if it is stored there, else by running it."""

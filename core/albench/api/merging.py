@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from albench.api.arguments import as_list
-from albench.api.comparison import reported
+from albench.api.comparison import report_on
 from albench.api.results import Results
 from albench.errors import InputError
 from albench.experiment.merging import merge_runs
@@ -46,4 +46,4 @@ def merge_folders(folders: Sequence[str | Path], out: str | Path | None, command
         with Store(target, create=True) as store:
             store.begin(run)
             store.save(*(cell for cell in run.cells if cell.outcome))
-    return reported(run, target)
+    return report_on(run, target)

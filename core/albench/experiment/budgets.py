@@ -22,11 +22,11 @@ class Schedule:
     ladder: Sequence[int] = ()
     """A suite's budgets, of which a pool gets those within three quarters of its size."""
 
-    def within(self, room: float) -> list[int]:
-        """The budgets for a pool whose rows all together cost ``room``."""
-        shares = (max(1, math.ceil(share * Fraction(room) / 100)) for share in self.percentages)
-        rungs = [each for each in self.ladder if each <= 0.75 * room] or self.ladder[:1]
-        return sorted({*self.amounts, *shares, *rungs})
+    def for_pool(self, total: float) -> list[int]:
+        """The budgets for a pool whose rows all together cost ``total``."""
+        shares = (max(1, math.ceil(share * Fraction(total) / 100)) for share in self.percentages)
+        fitting = [each for each in self.ladder if each <= 0.75 * total] or self.ladder[:1]
+        return sorted({*self.amounts, *shares, *fitting})
 
     def __str__(self) -> str:
         return ",".join(
@@ -86,7 +86,7 @@ def _as_text(values: Sequence[int | Fraction], unit: str) -> str:
 
 
 @dataclass(frozen=True)
-class Room:
+class Limits:
     """What one data set can spend under every condition of a study, in the budgets' units."""
 
     dataset: str
@@ -103,7 +103,7 @@ class Room:
         """The goal's budgets; else about ten round steps, to 100 labels or five a class."""
         start = math.ceil(self.start)
         if goal:
-            budgets = [each for each in parse_budgets(goal).within(self.total) if each > start]
+            budgets = [each for each in parse_budgets(goal).for_pool(self.total) if each > start]
         else:
             span = max(1, int(min(max(100, 5 * classes) * self.price, (self.total - start) / 2)))
             steps = (digit * 10**power for power in range(18) for digit in (1, 2, 5))

@@ -10,7 +10,7 @@ import numpy as np
 from albench.contracts.arrays import freeze
 from albench.contracts.protocol import Draw
 from albench.contracts.seeds import derive_seed, stream
-from albench.experiment.seal import Seal
+from albench.experiment.checksums import Checksums
 from albench.feedback import Collector, current_listener, listening, note
 
 T = TypeVar("T")
@@ -33,11 +33,14 @@ class Cache:
     """
 
     def __init__(
-        self, seed: int = 0, shared: dict[Hashable, _Entry] | None = None, seal: Seal | None = None
+        self,
+        seed: int = 0,
+        shared: dict[Hashable, _Entry] | None = None,
+        checksums: Checksums | None = None,
     ) -> None:
         self._seed = seed
         self._shared = {} if shared is None else shared
-        self._seal = seal
+        self._checksums = checksums
         self._building: list[_Entry] = []
         self._paid: set[Hashable] = set()
         self._billed = 0.0
@@ -46,9 +49,9 @@ class Cache:
     def of(cls, draw: Draw) -> "Cache":
         return cls(derive_seed(draw.seed, draw.repeat, "cache"))
 
-    def for_next_selector(self, seal: Seal | None = None) -> "Cache":
-        """With a ``seal``, every value that is handed out is added to it."""
-        return Cache(self._seed, self._shared, seal or self._seal)
+    def for_next_selector(self, checksums: Checksums | None = None) -> "Cache":
+        """Every value that it hands out is added to ``checksums``, if given."""
+        return Cache(self._seed, self._shared, checksums or self._checksums)
 
     def clock(self) -> float:
         """Seconds, counting the time that this selector was spared."""
@@ -66,8 +69,8 @@ class Cache:
         if key not in self._shared:
             self._shared[key] = self._build(key, build)
         entry = self._shared[key]
-        if self._seal:
-            self._seal.add(entry.value)
+        if self._checksums:
+            self._checksums.add(entry.value)
         self.bill(sum(entry.seconds[part] for part in entry.seconds.keys() - self._paid))
         self._paid.update(entry.seconds)
         if self._building:

@@ -17,7 +17,7 @@ from albench.experiment.campaign import BaseCampaign
 from albench.experiment.job import Job
 from albench.experiment.records import FULL_DATA_LABELS, LogPart, Outcome, Stop
 from albench.experiment.repeat import Repeat
-from albench.experiment.spending import Script, Spender
+from albench.experiment.spending import Replay, Spender
 from albench.feedback import note
 
 
@@ -43,20 +43,20 @@ class Curve:
     def of_full_data(self) -> Outcome:
         """One point, after one answer about every row."""
         rows = self.campaign.pool.by_priority(self.campaign.pool.candidates)[:FULL_DATA_LABELS]
-        Spender(self.campaign, self._panel, lambda _: None, Script()).start(rows)
+        Spender(self.campaign, self._panel, lambda _: None, Replay()).start(rows)
         self._outcome.scores = {name: [value] for name, value in self._scores().items()}
         return self._outcome
 
-    def of_selector(self, selector: Selector, script: Script) -> Outcome:
+    def of_selector(self, selector: Selector, replay: Replay) -> Outcome:
         job, outcome = self._job, self._outcome
         check_traits(selector, self.campaign.pool)
-        job.evaluator.build(self._repeat.source.task, 0)  # if it must skip, before any selection
+        job.evaluator.build(self._repeat.source.task, 0)  # may raise Skip, so do it first
 
         def batch(answered: int) -> int | None:
             chosen = job.condition.batch or job.scoring.goal.batch(answered)
             return None if selector.afresh else chosen
 
-        spender = Spender(self.campaign, self._panel, batch, script)
+        spender = Spender(self.campaign, self._panel, batch, replay)
         start, reported = self._repeat.start(job.condition.initial), 0
         for place, budget in enumerate(job.budgets):
             if selector.afresh or place == 0:
@@ -72,7 +72,7 @@ class Curve:
                 outcome.scores.setdefault(name, []).append(value)
         totals = {each.name: float(each.measure(self._checkpoint())) for each in job.scoring.totals}
         outcome.totals = {name: value for name, value in totals.items() if math.isfinite(value)}
-        for text in script.notes.notes:
+        for text in replay.notes.notes:
             note(text)
         return outcome
 

@@ -39,20 +39,20 @@ class Inputs:
 
     def find(self, X: Array) -> Rows:
         """For each of these rows, the pool row that equals it, or else the nearest."""
-        keys, order = self._sorted_keys
-        found = order[np.searchsorted(keys, _keys(X)).clip(max=len(keys) - 1)]
+        hashes, order = self._sorted_hashes
+        found = order[np.searchsorted(hashes, _hashes(X)).clip(max=len(hashes) - 1)]
         if len(changed := np.flatnonzero((self.X[found] != X).any(axis=1))):
             found[changed] = nearest_rows(X[changed], self.X, 1)[0][:, 0]
         return np.asarray(found)
 
     @cached_property
-    def _sorted_keys(self) -> tuple[Array, Rows]:
-        order = np.argsort(keys := _keys(self.X), kind="stable")
-        return keys[order], order
+    def _sorted_hashes(self) -> tuple[Array, Rows]:
+        order = np.argsort(hashes := _hashes(self.X), kind="stable")
+        return hashes[order], order
 
 
-def _keys(X: Array) -> Array:
-    """A hash of each row. Whole numbers do not round, so equal rows always get equal keys."""
+def _hashes(X: Array) -> Array:
+    """A hash of each row. Whole numbers do not round, so equal rows always get equal hashes."""
     factors = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64)
     return np.asarray(np.ascontiguousarray(X, float).view(np.uint64) @ (2 * factors + 1))
 

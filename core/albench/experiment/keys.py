@@ -17,27 +17,27 @@ class Keys:
     def of(self, job: Job, data_digest: str) -> str:
         condition, scoring = job.condition, job.scoring
         selection = (
-            self._marks([job.selector, job.query_model, *job.stops.values()]),
+            self._digests([job.selector, job.query_model, *job.stops.values()]),
             (list(job.stops), job.budgets, condition.initial, condition.batch),
         )
         curve = fingerprint.digest(
             fingerprint.core_digest(),
-            self._marks([job.protocol, job.evaluator, scoring.goal]),
-            self._marks([condition.oracle.plugin, *condition.scenario.plugin]),
+            self._digests([job.protocol, job.evaluator, scoring.goal]),
+            self._digests([condition.oracle.plugin, *condition.scenario.plugin]),
             (data_digest, job.scale, scoring.target.positive, job.draw),
             None if job.selector is None else selection,  # the full-data model selects nothing
         )
-        metrics = [*(metric.name for metric in scoring.metrics), *self._marks(scoring.functions)]
+        metrics = [*(metric.name for metric in scoring.metrics), *self._digests(scoring.functions)]
         return "\n".join([curve, *sorted(metrics)])
 
-    def _marks(self, plugins: Iterable[object]) -> list[str]:
-        return [self._mark(plugin) for plugin in plugins]
+    def _digests(self, plugins: Iterable[object]) -> list[str]:
+        return [self._digest(plugin) for plugin in plugins]
 
-    def _mark(self, plugin: object) -> str:
+    def _digest(self, plugin: object) -> str:
         if id(plugin) not in self._known:
             try:
-                mark = fingerprint.digest(self._fingerprints.of(plugin))
+                found = fingerprint.digest(self._fingerprints.of(plugin))
             except (fingerprint.Unfingerprintable, RecursionError):
-                mark = uuid.uuid4().hex
-            self._known[id(plugin)] = plugin, mark  # held, so that the id stays its own
+                found = uuid.uuid4().hex
+            self._known[id(plugin)] = plugin, found  # held, so that the id stays its own
         return self._known[id(plugin)][1]

@@ -12,7 +12,7 @@ import numpy as np
 from albench.contracts.dataset import Data
 from albench.contracts.protocol import Draw, Protocol, Split
 from albench.contracts.types import Array, Scale
-from albench.experiment.budgets import Room
+from albench.experiment.budgets import Limits
 from albench.experiment.job import Job
 from albench.experiment.lanes import InlineLane
 from albench.experiment.records import REFERENCE, Cell
@@ -28,11 +28,11 @@ LEVEL = 0.02
 
 
 def lengthened(
-    budgets: list[int], study: Study, source: Source, scale: Scale, room: Room
+    budgets: list[int], study: Study, source: Source, scale: Scale, limits: Limits
 ) -> list[int]:
     """A longer ladder in place of these budgets, unless the curve is level by their end."""
-    start, classes = int(room.start), len(source.classes)
-    most = min(room.total / 2, start + affordable(source, int(room.total)))
+    start, classes = int(limits.start), len(source.classes)
+    most = min(limits.total / 2, start + affordable(source, int(limits.total)))
     ladder = [start + step for step in LADDER if classes <= 2 * step and start + step <= most]
     if not (further := [budget for budget in ladder if budget > budgets[-1]]):
         return budgets

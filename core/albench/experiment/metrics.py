@@ -102,7 +102,7 @@ def _named(name: str, target: Target) -> Metric:
         raise InputError(f"{name} is no metric for {target.task}. Use {' or '.join(own)}.")
     from sklearn.metrics import get_scorer, get_scorer_names, log_loss, make_scorer
 
-    from albench.experiment.scorers import by_scorer
+    from albench.experiment.sklearn_scorers import by_scorer
 
     if name not in get_scorer_names():
         usual = f"Use {', '.join(own)} or a scikit-learn scorer's name."
@@ -127,7 +127,7 @@ def _named(name: str, target: Target) -> Metric:
 
 def _from_function(function: Callable[..., Any]) -> Metric:
     """As in scikit-learn, lower is better only for names that end in ``error`` or ``loss``."""
-    from albench.experiment.scorers import by_function, by_scorer
+    from albench.experiment.sklearn_scorers import by_function, by_scorer
 
     name = getattr(getattr(function, "func", function), "__name__", None) or repr(function)
     needed = [

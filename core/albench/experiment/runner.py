@@ -10,25 +10,25 @@ from albench.errors import ContractError, Skip, describe
 from albench.experiment.answering import Panel
 from albench.experiment.asking import controlled
 from albench.experiment.cache import Cache
+from albench.experiment.checksums import Checksums
 from albench.experiment.curve import Curve
 from albench.experiment.job import Job
 from albench.experiment.records import REFERENCE, Outcome
 from albench.experiment.repeat import Repeat
-from albench.experiment.seal import Seal
-from albench.experiment.spending import Script
+from albench.experiment.spending import Replay
 from albench.feedback import Collector, listening
 from albench.preparation.sources import Source
 
 
 @dataclass
-class _Shared:
+class _RepeatState:
     """What the cells of one data set, repeat and scenario have in common."""
 
     name: Hashable
     repeat: Repeat
     panels: dict[str, Panel] = field(default_factory=dict)
     """By oracle."""
-    scripts: dict[Hashable, Script] = field(default_factory=dict)
+    replays: dict[Hashable, Replay] = field(default_factory=dict)
     """By condition and selector."""
 
 
@@ -36,57 +36,58 @@ class Runner:
     """Runs one study's jobs, and keeps what the latest repeat's cells share for the next job."""
 
     def __init__(self) -> None:
-        self._shared: _Shared | None = None
+        self._state: _RepeatState | None = None
 
     def run(self, source: Source, job: Job) -> Outcome:
-        # A pool can reach the cache's seal, so labels and test rows get one of their own.
-        collector, data_seal, cache_seal = Collector(), Seal(), Seal()
+        # Checksums hold their arrays, and a pool can reach the cache's. So the hidden labels and
+        # the test rows are watched apart.
+        collector, of_data, of_cache = Collector(), Checksums(), Checksums()
         is_foreign = bool(job.foreign_modules())
         try:
             with listening(Collector()), controlled(job.draw):
-                shared = self._shared_by(source, job)
-                repeat = shared.repeat
+                state = self._state_for(source, job)
+                repeat = state.repeat
                 arrays = repeat.problem.X, repeat.X_test, repeat.truth.y, repeat.y_test
-            data_seal.add(arrays if is_foreign else ())
-            cache = repeat.cache.for_next_selector(cache_seal if is_foreign else None)
+            of_data.add(arrays if is_foreign else ())
+            cache = repeat.cache.for_next_selector(of_cache if is_foreign else None)
             began, cpu_before = perf_counter(), process_time()
             with listening(collector), controlled(job.draw):
-                outcome = _curve(copy.deepcopy(job), shared, cache)
+                outcome = _curve(copy.deepcopy(job), state, cache)
             outcome.cpu_share = min(1.0, (process_time() - cpu_before) / (perf_counter() - began))
             outcome.notes = collector.notes
         except Skip as reason:
             outcome = Outcome("skipped", str(reason))
         except (Exception, SystemExit) as error:
             outcome = failure(error)
-        if data_seal.is_intact() and cache_seal.is_intact():
+        if of_data.are_unchanged() and of_cache.are_unchanged():
             return outcome
-        self._shared = None
+        self._state = None
         return failure(
             ContractError("a plugin wrote to a read-only array, as overwrite_a=True does")
         )
 
-    def _shared_by(self, source: Source, job: Job) -> _Shared:
+    def _state_for(self, source: Source, job: Job) -> _RepeatState:
         scenario = job.condition.scenario
         name = source.name, job.draw, scenario.label
-        if self._shared is None or self._shared.name != name:
-            self._shared = None  # free the old one first
+        if self._state is None or self._state.name != name:
+            self._state = None  # free the old one first
             repeat = Repeat(source, job.protocol, scenario.plugin, job.scale, job.draw)
-            self._shared = _Shared(name, repeat)
-        return self._shared
+            self._state = _RepeatState(name, repeat)
+        return self._state
 
 
-def _curve(job: Job, shared: _Shared, cache: Cache) -> Outcome:
-    oracle, repeat = job.condition.oracle, shared.repeat
-    if oracle.label not in shared.panels:
-        shared.panels[oracle.label] = Panel(oracle.plugin, repeat.truth, repeat.pool_rows, job.draw)
-    curve = Curve(job, repeat, shared.panels[oracle.label], cache)
+def _curve(job: Job, state: _RepeatState, cache: Cache) -> Outcome:
+    oracle, repeat = job.condition.oracle, state.repeat
+    if oracle.label not in state.panels:
+        state.panels[oracle.label] = Panel(oracle.plugin, repeat.truth, repeat.pool_rows, job.draw)
+    curve = Curve(job, repeat, state.panels[oracle.label], cache)
     if job.selector is None:
         return curve.of_full_data()
     name = job.cell.condition, job.cell.selector
-    script = shared.scripts.get(name) or Script()
-    outcome = curve.of_selector(job.selector, script)
+    replay = state.replays.get(name) or Replay()
+    outcome = curve.of_selector(job.selector, replay)
     if not curve.campaign.account.used_model:  # then its picks serve for every evaluator
-        shared.scripts[name] = script
+        state.replays[name] = replay
     if job.draw.repeat == 0:
         outcome.map = repeat.projection.place(outcome.picks, job.cell.selector == REFERENCE)
     return outcome

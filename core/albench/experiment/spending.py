@@ -14,8 +14,8 @@ _ROUNDING = 1e-9
 
 
 @dataclass
-class Script:
-    """Every question that a selector put, to be put again where its picks cannot differ."""
+class Replay:
+    """The questions that a selector put. If it used no model, other evaluators reuse them."""
 
     rounds: list[tuple[Rows, Rows, float]] = field(default_factory=list)
     """The rows, the annotators, and the seconds that choosing them took."""
@@ -30,9 +30,9 @@ class Spender:
         campaign: BaseCampaign,
         panel: Panel,
         batch: Callable[[int], int | None],
-        script: Script,
+        replay: Replay,
     ) -> None:
-        self._campaign, self._panel, self._batch, self._script = campaign, panel, batch, script
+        self._campaign, self._panel, self._batch, self._replay = campaign, panel, batch, replay
         self._chosen = 0
         self.spent = 0.0
         self.seconds = 0.0
@@ -72,12 +72,12 @@ class Spender:
             n = max(1, int(left / prices[prices <= left_in_all].mean()))
         if not (n := min(n, len(candidates), self._batch(len(pool.answers)) or n)):
             return False
-        if self._chosen == len(self._script.rounds):
+        if self._chosen == len(self._replay.rounds):
             began = self._campaign.account.cache.clock()
-            with listening(self._script.notes):
+            with listening(self._replay.notes):
                 questions = self._campaign.questions(n, affordable)
-            self._script.rounds.append((*questions, self._campaign.account.cache.clock() - began))
-        rows, annotators, seconds = self._script.rounds[self._chosen]
+            self._replay.rounds.append((*questions, self._campaign.account.cache.clock() - began))
+        rows, annotators, seconds = self._replay.rounds[self._chosen]
         self._campaign.hold(rows)
         self._waiting, self._chosen = (rows, annotators), self._chosen + 1
         self.seconds += seconds

@@ -10,7 +10,7 @@ from albench.contracts.goal import Goal
 from albench.contracts.protocol import Protocol
 from albench.contracts.selector import Selector
 from albench.contracts.stopping import StoppingRule
-from albench.contracts.suite import Suite
+from albench.contracts.suite import Member, Suite
 from albench.contracts.types import Scale, Task
 from albench.errors import InputError, suggest
 from albench.experiment.budgets import Budgets, Schedule, parse_budgets
@@ -106,42 +106,46 @@ def resolve_study(
 ) -> Study:
     """Data is loaded last, so that a bad spec is refused at once."""
 
-    def several(kind: str, given: Iterable[object]) -> list[Choice[Any]]:
+    def resolve_all(kind: str, given: Iterable[object]) -> list[Choice[Any]]:
         return _distinct(given, partial(resolve, registry, kind))
 
-    aim: Choice[Goal] = resolve_one(registry, "goals", goal)
-    contenders = several("selectors", selectors or aim.plugin.selectors)
-    _include(registry, REFERENCE, contenders, 0)
-    reference_label = _include(registry, reference or REFERENCE, contenders, len(contenders))
-    models = several("evaluators", evaluators)
+    chosen_goal: Choice[Goal] = resolve_one(registry, "goals", goal)
+    chosen = resolve_all("selectors", selectors or chosen_goal.plugin.selectors)
+    _include(registry, REFERENCE, chosen, 0)
+    reference_label = _include(registry, reference or REFERENCE, chosen, len(chosen))
+    models = resolve_all("evaluators", evaluators)
     has_choices = bool(selectors or evaluators) or query_model is not None
-    recommends = not has_choices and aim.plugin.scores_model and AUTO in aim.plugin.selectors
+    recommends = (
+        not has_choices and chosen_goal.plugin.scores_model and AUTO in chosen_goal.plugin.selectors
+    )
     given = budgets if isinstance(budgets, Mapping) else {EVERY_DATASET: budgets}
     schedules = {name: parse_budgets(each) for name, each in given.items() if each is not None}
-    fixed: Suite | None = None if suite is None else resolve_one(registry, "suites", suite).plugin
-    if fixed:
-        initial = initial or fixed.initial
-        schedules.setdefault(EVERY_DATASET, Schedule([], [], fixed.budgets))
+    chosen_suite: Suite | None = (
+        None if suite is None else resolve_one(registry, "suites", suite).plugin
+    )
+    if chosen_suite:
+        initial = initial or chosen_suite.initial
+        schedules.setdefault(EVERY_DATASET, Schedule([], [], chosen_suite.budgets))
     study = Study(
-        selectors=contenders,
+        selectors=chosen,
         evaluators={
-            task: models or several("evaluators", [name, AUTO] if recommends else [name])
+            task: models or resolve_all("evaluators", [name, AUTO] if recommends else [name])
             for task, name in DEFAULT_EVALUATORS.items()
         },
         conditions=_conditions(registry, scenario, oracle, initial, batch),
         plain_condition=_conditions(registry, [], [], [], [])[0],
         recommends=recommends,
-        goal=aim,
-        stops=several("stops", stop or aim.plugin.stops),
-        protocol=resolve_one(registry, "protocols", protocol or aim.plugin.protocol),
+        goal=chosen_goal,
+        stops=resolve_all("stops", stop or chosen_goal.plugin.stops),
+        protocol=resolve_one(registry, "protocols", protocol or chosen_goal.plugin.protocol),
         query_model=(
             None if query_model is None else resolve_one(registry, "evaluators", query_model)
         ),
         reference=reference_label,
         budgets=schedules,
         options=options,
-        sources=_members(registry, fixed, datasets, options)
-        if fixed
+        sources=_suite_sources(registry, chosen_suite, datasets, options)
+        if chosen_suite
         else _sources(registry, datasets or ["digits"], options),
         **plain,
     )
@@ -206,17 +210,22 @@ def _sources(
     return list(found.values())
 
 
-def _members(
-    registry: Registry, suite: Suite, wanted: Iterable[object], options: ReadOptions
-) -> list[Source]:
+def members_of(suite: Suite, wanted: Sequence[str]) -> dict[str, Member]:
+    """By name; all of them if none is wanted."""
     members = {member.name: member for member in suite.members()}
-    names = list(dict.fromkeys(map(str, wanted))) or list(members)
-    for name in names:
+    for name in wanted:
         if name not in members:
             raise InputError(f"'{name}' is not in this suite. {suggest(name, members)}")
+    return {name: members[name] for name in wanted} or members
+
+
+def _suite_sources(
+    registry: Registry, suite: Suite, wanted: Iterable[object], options: ReadOptions
+) -> list[Source]:
+    members = list(members_of(suite, list(map(str, wanted))).values())
     return [
         load_sources(registry, each.dataset, replace(options, embed=each.embed), each.name)[0]
-        for each in track([members[name] for name in names], "Loading the suite")
+        for each in track(members, "Loading the suite")
     ]
 
 

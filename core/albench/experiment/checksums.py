@@ -9,19 +9,19 @@ from albench.contracts.arrays import arrays_in
 from albench.contracts.types import Array
 
 
-class Seal:
+class Checksums:
     """Checksums of arrays, each taken when the array was first added."""
 
     def __init__(self) -> None:
-        self._sealed: dict[int, tuple[Array, int]] = {}
+        self._taken: dict[int, tuple[Array, int]] = {}
 
     def add(self, value: Any) -> None:
         for array in arrays_in(value):
-            if id(array) not in self._sealed:
-                self._sealed[id(array)] = array, _checksum(array)
+            if id(array) not in self._taken:
+                self._taken[id(array)] = array, _checksum(array)
 
-    def is_intact(self) -> bool:
-        return all(_checksum(array) == before for array, before in self._sealed.values())
+    def are_unchanged(self) -> bool:
+        return all(_checksum(array) == before for array, before in self._taken.values())
 
 
 def _checksum(array: Array) -> int:
