@@ -86,7 +86,8 @@ def _curve(job: Job, state: _RepeatState, cache: Cache) -> Outcome:
     name = job.cell.condition, job.cell.selector
     replay = state.replays.get(name) or Replay()
     outcome = curve.of_selector(job.selector, replay)
-    if not curve.campaign.account.used_model:  # then its picks serve for every evaluator
+    # A selector that never saw the scored model takes the same rows under every evaluator.
+    if job.query_model is not None or not curve.campaign.account.used_model:
         state.replays[name] = replay
     if job.draw.repeat == 0:
         outcome.map = repeat.projection.place(outcome.picks, job.cell.selector == REFERENCE)

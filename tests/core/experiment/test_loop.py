@@ -125,6 +125,21 @@ def test_the_model_is_fitted_once_a_round_and_may_differ_from_the_scored_one():
     assert set(models) == {"WideRidgeClassifier"}
 
 
+def test_picks_from_a_query_model_are_made_once_for_all_evaluators():
+    asked = []
+
+    def least_sure(pool, n):
+        asked.append(n)
+        return pool.candidates[np.argsort(pool.proba()[pool.candidates].max(axis=1))[:n]]
+
+    options = QUICK | {"query_model": "logistic", "initial": 4}
+    alone = albench.compare(DATA, least_sure, "knn", **options).to_frame()
+    calls_alone = len(asked)
+    both = albench.compare(DATA, least_sure, ["ridge", "knn"], **options).to_frame()
+    assert len(asked) == 2 * calls_alone
+    assert both.query("evaluator == 'knn'").reset_index(drop=True).equals(alone)
+
+
 def test_classes_may_turn_up_late_and_one_class_is_predicted():
     class InOrder(albench.Protocol):
         def split(self, data, draw):
