@@ -5,6 +5,7 @@ from scipy.spatial.distance import cdist
 
 import albench
 import textbook
+from albench import numerics as nx
 from albench_plugins.selectors.alnr import geometry
 from albench_plugins.selectors.alnr.solver import Reconstruction
 from support import clusters, masked
@@ -33,6 +34,28 @@ def test_the_objective_is_the_convex_solvers(kind, mu, lam, features):
     D, prices = distances(X, kind), np.where(np.arange(24) < 2, 0.0, lam)  # two rows are labelled
     optimum = textbook.alnr_by_convex_solver(X, D, mu, prices)[0]
     assert solved(X, D, mu, prices).objective(prices) == pytest.approx(optimum, rel=1e-6, abs=1e-6)
+
+
+@pytest.mark.parametrize("reach", [1.5, 6, np.inf])
+def test_short_paths_are_scipys(reach):
+    X, _ = clusters(120, 3)
+    graph = geometry.weighted_graph(*nx.nearest_neighbors(X, 3, np.arange(120)))
+    found, expected = geometry.geodesic(graph, reach)(np.arange(120)), shortest_path(graph)
+    assert found.nnz == (expected < reach).sum()
+    assert np.allclose(found.toarray(), np.where(expected < reach, expected, 0))
+
+
+@pytest.mark.parametrize("lift", [0, 8])
+def test_bounds_on_the_pressure_hide_no_row(lift):
+    X = nx.lifted(clusters(60, 30)[0], lift)
+    D = cdist(X, X)
+    problem = Reconstruction(
+        X, geometry.pairs_in_reach(geometry.euclidean(X), 60, np.inf, None, True)
+    )
+    expected = np.maximum(2 * np.abs(X @ X.T) - D, 0).sum(axis=1)
+    some, level = np.arange(60) % 2 == 0, np.median(expected)
+    assert problem.largest_pressure(some) == pytest.approx(expected[some].max())
+    assert np.allclose(problem.pressure(level), expected * (expected > level))
 
 
 def test_the_papers_descent_reaches_the_same_solution():

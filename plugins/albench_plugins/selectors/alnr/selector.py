@@ -99,10 +99,11 @@ class _Path:
         self._pool, self._rows, self._problem = pool, rows, problem
         self._free = np.isin(rows, pool.candidates)
         self._fixed = np.where(np.isin(rows, pool.labeled), 0, np.inf)
-        self._wanted = 0
+        self._wanted, self._solved = 0, np.inf
         problem.solve(self._fixed, _PATH_TOLERANCE)
-        self._pressure: Array = problem.pressure()
-        self._lam = self._pressure[self._free].max(initial=0)
+        self._pressure: Array = np.zeros(len(rows))
+        """How keen each row was on coming into use, before the last solution."""
+        self._lam = problem.largest_pressure(self._free)
         self._floor = 1e-5 * self._lam
 
     def leads_to(self, pool: Pool, n: int) -> bool:
@@ -111,7 +112,10 @@ class _Path:
         return same_start and n >= self._wanted
 
     def solve(self, lam: float, tolerance: float) -> None:
-        self._problem.solve(np.where(self._free, lam, self._fixed), tolerance)
+        if lam != self._solved:
+            prices, self._solved = np.where(self._free, lam, self._fixed), lam
+            self._pressure = self._problem.pressure(prices)
+            self._problem.solve(prices, tolerance)
 
     def lower_until(self, used: float) -> None:
         used = min(used, self._free.sum())
@@ -119,7 +123,6 @@ class _Path:
             np.count_nonzero(self._problem.importance()[self._free]) < used
             and self._lam > self._floor
         ):
-            self._pressure = self._problem.pressure()
             self._lam *= _PATH_STEP
             self.solve(self._lam, _PATH_TOLERANCE)
 
@@ -129,10 +132,9 @@ class _Path:
         rows, importance = self._rows[self._free], self._problem.importance()[self._free]
         if not len(rows):
             return rows
-        entry = np.where(
-            importance > 0, self._pressure[self._free], self._problem.pressure()[self._free]
-        )
-        count = min(n, len(rows))
+        count, entry = min(n, len(rows)), self._pressure[self._free]
+        if np.count_nonzero(importance) < count:
+            entry = np.where(importance > 0, entry, self._problem.pressure()[self._free])
         return nx.best_rows(
             rows, importance, self._pool.priority, count, then=entry, tolerance=1e-6
         )
