@@ -11,7 +11,8 @@ from scipy import sparse
 
 from albench.contracts.types import Array, Matrix, Rows
 from albench.numerics.distances import inner, squared_norms, total_variance
-from albench.numerics.memory import BLOCK_CELLS, blocks
+from albench.numerics.memory import BLOCK_CELLS, blocks, strips
+from albench.numerics.threads import in_parallel
 
 _SETTLED = 1e-4
 """k-means ends when the centres' squared moves sum to this share of a feature's mean variance."""
@@ -111,10 +112,13 @@ def _nearest(points: Matrix, centres: Array) -> tuple[Rows, Array]:
     """Each point's nearest centre, and the squared distance to it."""
     found, distance = np.empty(points.shape[0], np.intp), np.empty(points.shape[0], np.float32)
     columns = np.ascontiguousarray(_as_centres(centres).T)
-    for block in blocks(len(found), 16 * len(centres)):
+
+    def search(block: slice) -> None:
         table = points[block] @ columns
         found[block] = table.argmin(axis=1)
         distance[block] = table[np.arange(len(table)), found[block]]
+
+    in_parallel(search, blocks(len(found), 4 * len(centres) + min(points.shape[1], 1000)))
     return found, distance
 
 
@@ -135,16 +139,19 @@ def _as_points(X: Matrix, mean: Array | float, unit: float) -> Matrix:
         last = np.column_stack([squared_norms(X := X / unit), np.ones(X.shape[0])])
         return sparse.hstack([X, sparse.csr_array(last)], format="csr", dtype=np.float32)
     points = np.ones((len(X), X.shape[1] + 2), np.float32)
-    for block in blocks(len(X), 16 * X.shape[1]):
-        points[block, :-2] = (X[block] - mean) / unit
-    points[:, -2] = squared_norms(points[:, :-2])
+
+    def fill(strip: slice) -> None:
+        points[strip, :-2] = (X[strip] - mean) / unit
+        points[strip, -2] = squared_norms(points[strip, :-2])
+
+    in_parallel(fill, strips(*X.shape))
     return points
 
 
 def _as_centres(points: Matrix) -> Array:
     """Rows ``(-2c, 1, ‖c‖²)``, whose inner product with a point is their squared distance."""
     points = _dense(points)
-    centres = -2 * points
+    centres: Array = -2 * points
     centres[:, -2], centres[:, -1] = 1, points[:, -2]
     return centres
 

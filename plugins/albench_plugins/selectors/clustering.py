@@ -115,5 +115,5 @@ def _centrality(X: Matrix, cluster: Rows, centres: Array) -> Array:
         products = entries.data * centres[cluster[entries.row], entries.col]
         products = np.bincount(entries.row, products, len(cluster))
         return np.asarray(2 * products - nx.squared_norms(X) - nx.squared_norms(centres)[cluster])
-    parts = nx.blocks(len(X), 16 * X.shape[1])
+    parts = nx.strips(*X.shape)
     return -np.concatenate([nx.squared_norms(X[part] - centres[cluster[part]]) for part in parts])

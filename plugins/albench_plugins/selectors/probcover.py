@@ -10,6 +10,7 @@ from albench import Array, Count, Fraction, Matrix, Pool, Positive, Rows, track
 from albench import numerics as nx
 from albench_plugins.selectors import sampling
 from albench_plugins.selectors.covering import first
+from albench_plugins.selectors.foreign import nearest_foreign
 from albench_plugins.selectors.view import unit_rows
 
 _SHORTLIST = 5
@@ -58,19 +59,17 @@ class ProbCover(sampling.Sampling):
 
         # A ball is pure until it reaches the nearest row of another cluster.
         count = self.clusters or pool.n_classes or max(10, len(pool.classes))
-        cluster, foreign = nx.kmeans(X, count, pool.rng)[0], np.full(targets, np.inf)
-        members = np.unique(cluster)[:, None] == cluster
-        for own in track(members if len(members) > 1 else [], "Finding the radius"):
-            if len(rows := np.flatnonzero(own[:targets])):
-                foreign[rows] = nx.nearest_rows(X[rows], X[~own], 1)[1][:, 0]
+        cluster = nx.kmeans(X, count, pool.rng)[0]
         first_too_many = int((1 - self.purity + nx.TOLERANCE) * targets)
-        reach = np.sort(foreign)[first_too_many] * (1 - nx.TOLERANCE)
+        foreign = nearest_foreign(X, cluster, targets, first_too_many + 1)
+        reach = np.sort(foreign[:targets])[first_too_many] * (1 - nx.TOLERANCE)
 
-        # Only a row whose own ball is impure can lie in a ball of another cluster.
-        balls, sample = np.empty((n, _words(targets)), np.uint64), X[:targets]
-        for own in track(members, "Finding the balls"):
-            possible = np.flatnonzero(own[:targets] | (foreign <= reach))
-            balls[own] = _balls(X[own], sample, reach, possible)
+        # Only impure balls reach across clusters, and then only to each other's centres.
+        balls, impure = np.zeros((n, _words(targets)), np.uint64), np.flatnonzero(foreign <= reach)
+        groups = [impure, *(np.flatnonzero(cluster == each) for each in np.unique(cluster))]
+        sample = X[:targets]
+        for rows in track(groups, "Finding the balls"):
+            balls[rows] |= _balls(X[rows], sample, reach, rows[rows < targets])
         return _Cover(X, reach, targets, balls)
 
 
@@ -110,10 +109,19 @@ def _balls(
     """For each centre, a bit for each row within the radius. ``only`` some rows are tested."""
     only = slice(rows.shape[0]) if only is None else only
     balls, tested = np.empty((centres.shape[0], _words(rows.shape[0])), np.uint64), rows[only]
-    for block in track(nx.blocks(len(balls), rows.shape[0]), "Comparing rows"):
-        within = np.zeros((len(balls[block]), 64 * balls.shape[1]), bool)
-        within[:, only] = nx.squared_distances(centres[block], tested) <= squared_radius
+    norms = nx.squared_norms(tested)
+
+    def fill(block: slice) -> None:
+        # ‖c - r‖² ≤ δ² is c·r - ‖r‖²/2 ≥ (‖c‖² - δ²)/2
+        table = nx.inner(part := centres[block], tested)
+        table -= (1 - 1e-13) * norms / 2
+        within = np.zeros((len(table), 64 * balls.shape[1]), bool)
+        within[:, only] = table >= (nx.squared_norms(part)[:, None] - squared_radius) / 2
         balls[block] = np.packbits(within, axis=1).view(np.uint64)
+
+    nx.in_parallel(
+        fill, nx.blocks(len(balls), max(8 * len(norms), rows.shape[0] // 8)), "Comparing rows"
+    )
     return balls
 
 

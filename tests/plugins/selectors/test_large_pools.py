@@ -13,6 +13,7 @@ from albench.preparation import matrices
 from albench.testing import make_pool
 from albench_plugins.selectors import clustering, covering, herding, near_pairs, probcover, sampling
 from albench_plugins.selectors.coreset import CoreSet
+from albench_plugins.selectors.foreign import nearest_foreign
 from albench_plugins.selectors.herding import MaxHerding, UHerding
 from albench_plugins.selectors.probcover import ProbCover
 from support import QUICK_SELECTORS, clusters, masked
@@ -157,3 +158,21 @@ def test_probcover_is_exact_with_a_long_enough_shortlist(convert, monkeypatch, c
             rows += selector.select(make_pool(convert(X), labels), 10).tolist()
     assert picks[False] == picks[True]
     assert caplog.text.count("shortlists") == 1
+
+
+@pytest.mark.parametrize(("rank", "noise"), [(3, 1e-3), (25, 1e-3), (3, 10)])
+@pytest.mark.parametrize("targets", [500, 300])
+@pytest.mark.parametrize("in_order", [False, True])
+def test_sketches_miss_no_near_row_of_another_cluster(rank, noise, targets, in_order):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(500, rank)) @ rng.normal(size=(rank, 100))
+    X += 1e3 + noise * rng.normal(size=X.shape)
+    cluster = nx.kmeans(X, 4, rng)[0]
+    D = np.where(cluster[:, None] == cluster, np.inf, cdist(X, X, "sqeuclidean"))
+    if in_order:  # then the first rows suggest too short a bound
+        order = np.argsort(D.min(axis=1))
+        X, cluster, D = X[order], cluster[order], D[order][:, order]
+    D[targets:, targets:] = np.inf
+    expected, found = D.min(axis=1), nearest_foreign(X, cluster, targets, 25)
+    level = np.sort(expected[:targets])[24]
+    assert np.allclose(np.minimum(found, level), np.minimum(expected, level))
