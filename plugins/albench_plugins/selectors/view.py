@@ -1,6 +1,6 @@
 """The part of a pool that a geometric method needs, in features of that method's choice."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,13 +22,11 @@ class View:
     def of(cls, pool: Pool, X: Matrix) -> "View":
         return cls(X, pool.labeled, pool.candidates, pool.priority, pool.rng)
 
-    def only(self, candidates: Rows) -> tuple[Rows, "View"]:
+    def only(self, candidates: Rows, rng: np.random.Generator) -> tuple[Rows, "View"]:
         """The labelled rows and then these candidates; and a view of those rows alone."""
         rows = np.concatenate([self.labeled, candidates])
         labeled, free = np.split(np.arange(len(rows)), [len(self.labeled)])
-        return rows, replace(
-            self, X=self.X[rows], labeled=labeled, candidates=free, priority=self.priority[rows]
-        )
+        return rows, View(self.X[rows], labeled, free, self.priority[rows], rng)
 
 
 def unit_rows(pool: Pool) -> Matrix:

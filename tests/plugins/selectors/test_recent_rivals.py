@@ -78,18 +78,18 @@ def test_refines_members_are_the_selectors_on_a_part_of_the_pool():
     pool, twin = twins()
     ensemble, part, known = Ensemble(pool, False), np.arange(12, 90), list(range(12))
     gamma, weights = UHerding().gamma_and_weights(twin, Z := nx.unit_rows(X))
-    assert ensemble.uherding(part, 5).tolist() == textbook.herding(
+    assert ensemble.uherding(part, 5, pool.rng).tolist() == textbook.herding(
         Z, gamma, weights, known, part, 5
     )
-    assert ensemble.maxherding(part, 5).tolist() == textbook.herding(
+    assert ensemble.maxherding(part, 5, pool.rng).tolist() == textbook.herding(
         Z, 1, np.ones(200), known, part, 5
     )
     lam = np.mean(X**2) / np.mean(X[:90] ** 2)
-    assert ensemble.bait(part, 5).tolist() == textbook.bait(
+    assert ensemble.bait(part, 5, pool.rng).tolist() == textbook.bait(
         X[:90], pool.proba()[:90], known, 5, lam
     )
     for member in ensemble.members:
-        assert len(set(member(part, 30)) & set(part)) == 30
+        assert len(set(member(part, 30, pool.rng)) & set(part)) == 30
 
 
 def test_refine_is_progressive_filtering():
@@ -97,12 +97,15 @@ def test_refine_is_progressive_filtering():
     ensemble, rows, size = Ensemble(twin, False), twin.candidates, 100
     for _ in range(3):
         order = twin.by_priority(rows)
-        batches = [each(twin.rng.permutation(order)[:size], 4) for each in 2 * ensemble.members]
+        batches = []
+        for member in 2 * ensemble.members:
+            rng = np.random.default_rng(twin.rng.integers(2**63))
+            batches.append(member(rng.permutation(order)[:size], 4, rng))
         rows = np.unique(batches)
         size = int(0.4 * len(rows))
     assert 4 < len(rows) < 50
     picks = Refine(depth=3, batches=20, first_rows=100).select(pool, 4)
-    assert picks.tolist() == ensemble.uherding(rows, 4).tolist()
+    assert picks.tolist() == ensemble.uherding(rows, 4, twin.rng).tolist()
 
 
 def test_refine_starts_as_maxherding_and_needs_no_probabilities():

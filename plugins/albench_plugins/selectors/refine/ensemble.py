@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.random import Generator
 
 from albench import Array, Pool, Rows
 from albench import numerics as nx
@@ -16,8 +17,8 @@ from albench_plugins.selectors.sampling import SPARSE_PAIRS_ROWS
 from albench_plugins.selectors.uncertainty import Margin
 from albench_plugins.selectors.view import View, unit_rows
 
-Member = Callable[[Rows, int], Rows]
-"""Gives ``n`` of some candidates, which come in random order."""
+Member = Callable[[Rows, int, Generator], Rows]
+"""Gives ``n`` of some candidates, which come in random order. Several may run at once."""
 
 _CONTENDERS = 25
 """DropQuery asks for less instability if it has fewer unstable rows than this for each pick."""
@@ -27,7 +28,7 @@ class Ensemble:
     """Each member sees the labelled rows and the candidates that it is given, and no others."""
 
     def __init__(self, pool: Pool, exact: bool, earlier: NearPairs | None = None) -> None:
-        self.rng, self._exact = pool.rng, exact
+        self._exact = exact
         X = pool.embedding()
         self._raw = View.of(pool, X)
         self._unit = View.of(pool, unit_rows(pool) if X is pool.X else nx.unit_rows(X))
@@ -50,50 +51,50 @@ class Ensemble:
             self.dropquery,
         ]
 
-    def random(self, part: Rows, n: int) -> Rows:
+    def random(self, part: Rows, n: int, rng: Generator) -> Rows:
         return part[:n]
 
-    def margin(self, part: Rows, n: int) -> Rows:
+    def margin(self, part: Rows, n: int, rng: Generator) -> Rows:
         return nx.best_rows(part, self._doubt[part], self._raw.priority, n)
 
-    def badge(self, part: Rows, n: int) -> Rows:
-        rows, view = self._raw.only(part)
+    def badge(self, part: Rows, n: int, rng: Generator) -> Rows:
+        rows, view = self._raw.only(part, rng)
         return rows[diverse_gradients(view, self._proba[rows], n)]
 
-    def bait(self, part: Rows, n: int) -> Rows:
-        rows, view = self._fisher.only(part)
+    def bait(self, part: Rows, n: int, rng: Generator) -> Rows:
+        rows, view = self._fisher.only(part, rng)
         return rows[most_informative(view, Bait.lam, n)]
 
-    def typiclust(self, part: Rows, n: int) -> Rows:
-        rows, view = self._unit.only(part)
+    def typiclust(self, part: Rows, n: int, rng: Generator) -> Rows:
+        rows, view = self._unit.only(part, rng)
         return rows[TypiClust(exact=self._exact).pick(view, n)]
 
-    def alfamix(self, part: Rows, n: int) -> Rows:
+    def alfamix(self, part: Rows, n: int, rng: Generator) -> Rows:
         """Parvaneh et al., "Active Learning by Feature Mixing", 2022."""
-        return self._spread_over(part, self._flips_when_mixed[part], n)
+        return self._spread_over(part, self._flips_when_mixed[part], n, rng)
 
-    def dropquery(self, part: Rows, n: int) -> Rows:
+    def dropquery(self, part: Rows, n: int, rng: Generator) -> Rows:
         """Gupte et al., "Revisiting Active Learning in the Era of Vision Foundation Models"."""
-        flips = self._probe.flips_under_dropout(part, self.rng)
-        return self._spread_over(part, flips > ((flips > 1).sum() >= _CONTENDERS * n), n)
+        flips = self._probe.flips_under_dropout(part, rng)
+        return self._spread_over(part, flips > ((flips > 1).sum() >= _CONTENDERS * n), n, rng)
 
     def _herding(self, gamma: float, weights: Array) -> Member:
         """All parts share the pool's near pairs, unless these are too many."""
         if self.pairs:
             coverage = self.pairs.coverage(gamma, weights)
-            return lambda part, n: coverage.of(part).picks(part, self._unit.priority, n)
+            return lambda part, n, rng: coverage.of(part).picks(part, self._unit.priority, n)
 
-        def on_its_own(part: Rows, n: int) -> Rows:
-            rows, view = self._unit.only(part)
+        def on_its_own(part: Rows, n: int, rng: Generator) -> Rows:
+            rows, view = self._unit.only(part, rng)
             return rows[MaxHerding(exact=self._exact).pick(view, gamma, weights[rows], n)]
 
         return on_its_own
 
-    def _spread_over(self, part: Rows, unstable: Array, n: int) -> Rows:
+    def _spread_over(self, part: Rows, unstable: Array, n: int, rng: Generator) -> Rows:
         """The k-means centres of the unstable rows; if these are too few, random rows too."""
         rows = part[unstable]
         if len(rows) <= n:
             return np.concatenate([rows, part[~unstable]])[:n]
         places = np.arange(len(rows))
-        view = View(self._unit.X[rows], places[:0], places, self._unit.priority[rows], self.rng)
+        view = View(self._unit.X[rows], places[:0], places, self._unit.priority[rows], rng)
         return rows[KMeans(exact=self._exact).pick(view, n)]

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Count, Fraction, Pool, Rows, track
+from albench import Count, Fraction, Pool, Rows
+from albench import numerics as nx
 from albench_plugins.selectors.herding import MaxHerding
 from albench_plugins.selectors.near_pairs import NearPairs
-from albench_plugins.selectors.refine.ensemble import Ensemble
+from albench_plugins.selectors.refine.ensemble import Ensemble, Member
 from albench_plugins.selectors.sampling import Sampling
 
 
@@ -40,11 +41,13 @@ class Refine(Sampling):
         rows, size = pool.candidates, self.first_rows
         for _ in range(self.depth):
             if len(rows) > n:
-                rows = self._proposed(ensemble, pool.by_priority(rows), max(size, n), n)
+                rows = self._proposed(ensemble, pool.by_priority(rows), max(size, n), n, pool.rng)
                 size = int(self.share * len(rows))
-        return ensemble.uherding(rows, n)
+        return ensemble.uherding(rows, n, pool.rng)
 
-    def _proposed(self, ensemble: Ensemble, rows: Rows, size: int, n: int) -> Rows:
+    def _proposed(
+        self, ensemble: Ensemble, rows: Rows, size: int, n: int, rng: np.random.Generator
+    ) -> Rows:
         """The union of one pass's batches."""
         turns = max(self.batches // len(ensemble.members), 1) * ensemble.members
         if size >= len(rows):  # the same rows would give these members the same batch each time
@@ -52,8 +55,11 @@ class Refine(Sampling):
                 *ensemble.deterministic,
                 *(m for m in turns if m not in ensemble.deterministic),
             ]
-        batches = []
-        for member in track(turns, "Filtering the pool"):
-            part = ensemble.rng.permutation(rows)[:size]
-            batches.append(member(part, n) if len(part) > n else part)
-        return np.unique(batches)
+
+        def batch(turn: tuple[Member, int]) -> Rows:
+            member, own = turn[0], np.random.default_rng(turn[1])
+            part = own.permutation(rows)[:size]
+            return member(part, n, own) if len(part) > n else part
+
+        seeded = [(member, int(rng.integers(2**63))) for member in turns]
+        return np.unique(nx.in_parallel(batch, seeded, "Filtering the pool"))
