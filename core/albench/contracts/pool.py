@@ -128,6 +128,16 @@ class Pool:
             _scope=(self._scope, scope),
         )
 
+    def narrowed(self, candidates: Rows, pending: Rows | None = None) -> "Pool":
+        """The same pool with fewer candidates, and perhaps more rows pending.
+
+        It keeps the predictions that this one has made.
+        """
+        pending = self.pending if pending is None else pending
+        pool = replace(self, candidates=candidates, pending=pending)
+        vars(pool).update(vars(self) | vars(pool))
+        return pool
+
     def with_model(self, evaluator: Evaluator | None) -> "Pool":
         """The same pool, querying another evaluator's model. None changes nothing."""
         return self if evaluator is None else replace(self, _evaluator=evaluator)

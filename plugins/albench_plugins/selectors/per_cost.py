@@ -1,6 +1,6 @@
 """Gain per cost, for any selector that has scores."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -59,7 +59,7 @@ class PerCost(Selector):
                 break
             left = ~np.isin(pool.candidates, picks)
             pending = np.union1d(pool.pending, picks)
-            rest = replace(pool, candidates=pool.candidates[left], pending=pending)
+            rest = pool.narrowed(pool.candidates[left], pending)
             if np.array_equal(now := self.scores(rest), ratios[left]):  # it ignores pending rows
                 others = nx.best_rows(rest.candidates, now, pool.priority, n - len(picks))
                 return np.concatenate([picks, others])
@@ -82,7 +82,7 @@ class PerCost(Selector):
             return nx.best_rows(pool.candidates, ratios, pool.priority, 1)
         size = min(_SHORTLIST * n, len(ratios))
         shortlist = np.sort(nx.best_rows(pool.candidates, ratios, pool.priority, size))
-        return self.selector.select(replace(pool, candidates=shortlist), n)
+        return self.selector.select(pool.narrowed(shortlist), n)
 
 
 def _prices(pool: Pool, rows: Rows) -> Array:

@@ -68,3 +68,12 @@ def test_a_budget_buys_more_labels():
 def test_a_selector_without_scores_is_refused_before_any_work(cli, tmp_path):
     assert "has no scores" in cli("compare -d iris -s per-cost[selector=coreset]", expect=2).err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_batch_predicts_the_pool_once(monkeypatch):
+    made, asked = campaign(PerCost(Auto()), COSTS), []
+    model = type(made.pool.model())
+    predict = model.predict_proba
+    monkeypatch.setattr(model, "predict_proba", lambda *given: asked.append(1) or predict(*given))
+    assert len(made.questions(40)[0]) == 40
+    assert len(asked) == 1
