@@ -70,7 +70,20 @@ def note(text: str) -> None:
 def track(steps: Collection[T], activity: str) -> Iterator[T]:
     """Iterate over ``steps`` while showing progress under the name ``activity``."""
     listener = current_listener()
-    for done, step in enumerate(steps):
-        listener.progress(activity, done, len(steps))
-        yield step
-    listener.progress(activity, len(steps), len(steps))
+    try:
+        for done, step in enumerate(steps):
+            listener.progress(activity, done, len(steps))
+            yield step
+    finally:  # also if the loop is left early
+        listener.progress(activity, len(steps), len(steps))
+
+
+@contextmanager
+def busy(activity: str) -> Iterator[None]:
+    """Name work that has no steps to count."""
+    listener = current_listener()
+    listener.progress(activity, 0, 1)
+    try:
+        yield
+    finally:
+        listener.progress(activity, 1, 1)

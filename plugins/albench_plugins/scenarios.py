@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
-from scipy import sparse, stats
+from scipy import sparse
 
 import albench
 from albench import Array, Fraction, InputError, Part, Positive, Scenario
@@ -76,7 +76,9 @@ class Shift(Scenario):
     strength: Positive = 2.0
 
     def apply(self, pool: Part, test: Part | None, rng: np.random.Generator) -> Parts:
-        position = stats.rankdata(_main_axis(pool, rng)) / len(pool)
+        from scipy.stats import rankdata
+
+        position = rankdata(_main_axis(pool, rng)) / len(pool)
         lean = rng.choice([-1, 1]) * self.strength * (2 * position - 1)
         ranked = np.argsort(lean + rng.logistic(size=len(pool)))
         return pool.take(np.sort(ranked[len(pool) // 2 :])), test

@@ -52,6 +52,7 @@ class Assessment:
     """Test rows and their labels. Classes that the model lacks are numbered after its own."""
     seed: int
     _by_size: dict[int, Array] = field(default_factory=dict)
+    _evidence_by_size: dict[tuple[int, str], Evidence | None] = field(default_factory=dict)
 
     def default_metric(self, goal: Goal) -> str:
         """The goal's first that can be estimated, given how skewed the pool seems to be."""
@@ -151,6 +152,11 @@ class Assessment:
         return float(np.sqrt(np.mean((first - second) ** 2)))
 
     def _evidence(self, stage: Learned, metric: str) -> Evidence | None:
+        if (key := (len(stage.rows), metric)) not in self._evidence_by_size:
+            self._evidence_by_size[key] = self._gather_evidence(stage, metric)
+        return self._evidence_by_size[key]
+
+    def _gather_evidence(self, stage: Learned, metric: str) -> Evidence | None:
         if self.test is not None:
             X, truth = self.test
             predicted = np.concatenate(list(map(best, stage.predictor.in_blocks(X))))

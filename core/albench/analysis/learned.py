@@ -9,7 +9,7 @@ import numpy as np
 
 from albench.analysis.calibration import Calibration, as_scores, class_scores
 from albench.contracts.types import Array, Matrix, Rows
-from albench.feedback import Collector, listening, note, track
+from albench.feedback import NotesOnly, current_listener, listening, track
 
 _BLOCK = 20_000
 _FOLDS, _FEWER_FOLDS, _MANY_LABELS = 10, 5, 1000
@@ -38,10 +38,8 @@ class Predictor:
     def in_blocks(self, X: Matrix) -> Iterator[Array]:
         """``outputs`` for a few rows at a time, so that memory does not grow with ``X``."""
         for start in track(range(0, X.shape[0], _BLOCK), "Applying the model"):
-            with listening(inner := Collector()):  # a block's own progress would mislead
+            with listening(NotesOnly(current_listener())):
                 outputs = self.outputs(X[start : start + _BLOCK])
-            for text in inner.notes:
-                note(text)
             yield outputs
 
 

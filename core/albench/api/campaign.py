@@ -19,7 +19,7 @@ from albench.errors import ContractError, InputError, Skip, describe
 from albench.experiment.asking import check_traits, controlled
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench.experiment.positives import sought_class
-from albench.feedback import Collector, current_listener, listening, note
+from albench.feedback import Collector, busy, current_listener, listening, note
 from albench.numerics import duplicate_groups, one_blas_thread
 from albench.preparation.features import Preparation
 from albench.preparation.labels import as_column, single_labels
@@ -292,6 +292,7 @@ class Campaign(BaseCampaign):
         """Built-ins share out their work themselves. Others' code may rely on BLAS's threads."""
         return not foreign_modules(self._selector.plugin, self._model.plugin)
 
+    @busy("Selecting")
     def _pick(self, n: int, taken: Rows) -> Rows:
         check_traits(self.selector, self.pool)
         distinct, copies = self._distinct_candidates()

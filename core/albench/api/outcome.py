@@ -102,14 +102,16 @@ class Outcome:
         return TrainedClassifier(self.route, learned.predictor, learned.calibration, names)
 
     def predict(self, new_rows: Any) -> Array:
-        return self.labels.decode(self._predicted(new_rows, None)[0])
+        X = None if new_rows is None else self.route.inputs(new_rows)
+        return self.labels.decode(self._predicted(X, None)[0])
 
     def predictions(self, new_rows: Any) -> Any:
         calibration = self.learned.calibration if self.learned.classes else None
-        values, confidence = self._predicted(new_rows, calibration)
+        data = self.file.batches.original if new_rows is None else self.route.schema.read(new_rows)
+        X = None if new_rows is None else self.route.inputs(new_rows, data)
+        values, confidence = self._predicted(X, calibration)
         is_given = np.zeros(len(values), bool)
         is_given[self.pool.labeled if new_rows is None else []] = True
-        data = self.file.batches.original if new_rows is None else self.route.schema.read(new_rows)
         folder = self.file.batches.path if new_rows is None else new_rows
         spelled = self.labels.decode(values)
         if calibration is None and self.file.decimal == "comma":
@@ -135,7 +137,7 @@ class Outcome:
         )
         guess = None
         if pool.has_model:
-            order = pool.by_priority(np.setdiff1d(np.arange(status.rows), self.log.skipped))
+            order = pool.by_priority(np.delete(np.arange(status.rows), self.log.skipped))
             assessment = Assessment(self.learned, order, self._test_set(test), self.seed)
             status = self._with_model(status, assessment, goal, metric)
             if pool.positive is not None and pool.positive in pool.classes:
@@ -166,18 +168,23 @@ class Outcome:
         outlook = assessment.outlook(curve, metric, batch) if batch else None
         return replace(status, curve=curve, outlook=outlook, stop=assessment.is_settled())
 
-    def _predicted(self, new_rows: Any, calibration: Calibration | None) -> tuple[Array, Array]:
-        """Class numbers or amounts, and the confidence in each: NaN without a ``calibration``."""
-        X = self.learned.X if new_rows is None else self.route.inputs(new_rows)
+    def _predicted(
+        self, new: Matrix | None, calibration: Calibration | None
+    ) -> tuple[Array, Array]:
+        """Class numbers or amounts, and the confidence in each: NaN without a ``calibration``.
+
+        They are for the pool, unless the model's inputs for ``new`` rows are given.
+        """
+        X = self.learned.X if new is None else new
         parts = []
         for outputs in self.learned.predictor.in_blocks(X):
             unknown = np.full(len(outputs), np.nan)
             chance = calibration.probabilities(outputs).max(1) if calibration else unknown
             parts.append((best(outputs), chance))
         values, confidence = map(np.concatenate, zip(*parts, strict=True))
-        if calibration and new_rows is None:
+        if calibration and new is None:
             confidence[self.pool.labeled] = 1
-        if new_rows is None:
+        if new is None:
             values[self.pool.labeled] = self.labels.values
         return values, confidence
 

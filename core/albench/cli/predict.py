@@ -46,23 +46,17 @@ def predict(
     reading: dict[str, Any],
 ) -> None:
     """Write every row with its label, or else the model's prediction and its confidence."""
-    import albench
     from albench.cli.watching import watching
     from albench.feedback import note
-    from albench.report.batch import check_target
     from albench.report.predictions import write_predictions
 
-    files = job.label_files(context, labels, adjudication)
-    inputs = [file, *files["labels"], *files["adjudication"], *([rows] if rows else [])]
-    if output:
-        check_target(output, inputs, force)
-    options = o.given({"goal": goal, "positive": positive, "seed": seed, "scale": scale}) | files
+    job.check_output(context, output, file, rows)
     with watching():
-        campaign = albench.Campaign(file, evaluator=evaluator, skip=skip, **options, **reading)
+        campaign = job.open_campaign(context, file, reading)
         with plugin_errors(evaluator):
             table = campaign.predictions(rows)
         if output:
-            check_target(output, inputs, force)  # it may have appeared meanwhile
+            job.check_output(context, output, file, rows)  # it may have appeared meanwhile
             write_predictions(table, output)
             given = int((table["source"] == "label").sum())
             note(f"{output} has {given:,} given labels and {len(table) - given:,} predictions.")

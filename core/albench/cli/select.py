@@ -57,27 +57,22 @@ def select(
     reading: dict[str, Any],
 ) -> None:
     """Choose the best rows of a file to label next. Rows with a blank label are the candidates."""
-    import albench
     from albench.api.arguments import checked
     from albench.cli.watching import watching
     from albench.feedback import note
-    from albench.report.batch import check_target, write_batch
+    from albench.report.batch import write_batch
 
-    files = job.label_files(context, labels, adjudication)
-    inputs = [file, *files["labels"], *files["adjudication"]]
-    if output:
-        check_target(output, inputs, force)
-    options = o.given({"goal": goal, "positive": positive, "seed": seed, "scale": scale}) | files
+    job.check_output(context, output, file)
     with watching():
         n = checked("n", n)
-        campaign = albench.Campaign(file, selector, evaluator, skip=skip, **options, **reading)
+        campaign = job.open_campaign(context, file, reading)
         with plugin_errors(selector):
             rows = campaign.ask(n, audit=audit, review=review)
             batch = campaign.batch(rows, suggest=suggest)
         if len(rows) < n:
             note(f"Only {len(rows):,} rows are left to label, not {n:,}.")
         if output:
-            check_target(output, inputs, force)  # it may have appeared meanwhile
+            job.check_output(context, output, file)  # it may have appeared meanwhile
             write_batch(batch, output)
             note(f"Fill in the empty label column of {output}, then add: --labels {output}")
     if not output:

@@ -42,13 +42,10 @@ def status(
     reading: dict[str, Any],
 ) -> None:
     """Say how good the model of your labels is, whether to stop, and which labels are in doubt."""
-    import albench
     from albench.cli.watching import watching
 
-    options = o.given({"goal": goal, "positive": positive, "seed": seed, "scale": scale})
-    options |= job.label_files(context, labels, adjudication)
     with watching():
-        campaign = albench.Campaign(file, evaluator=evaluator, skip=skip, **options, **reading)
+        campaign = job.open_campaign(context, file, reading)
         with plugin_errors(evaluator):
             found = campaign.status(test, metric)
     if json:

@@ -1,20 +1,20 @@
 """Lanes: places that run one cell at a time, in this process or in a worker."""
 
 from abc import ABC, abstractmethod
+from contextlib import ExitStack
 from threading import Lock
-
-from threadpoolctl import threadpool_limits
 
 from albench.experiment.job import Job
 from albench.experiment.records import Outcome
 from albench.experiment.runner import Runner
 from albench.experiment.sandbox import Sandbox
+from albench.numerics.threads import one_thread
 from albench.preparation.sources import Source
 from albench.registry import pickling
 
 
 class Lane(ABC):
-    """Every lane gives its cells one BLAS thread, so that results do not depend on the lane."""
+    """Every lane gives its cells one thread, so that results do not depend on the lane."""
 
     @abstractmethod
     def start(self) -> None:
@@ -30,19 +30,16 @@ class Lane(ABC):
 class InlineLane(Lane):
     def __init__(self) -> None:
         self._runner = Runner()
-        self._limits: threadpool_limits | None = None
+        self._limits = ExitStack()
 
     def start(self) -> None:
-        import sklearn.base  # noqa: F401  # loads the libraries that the limits must reach
-
-        self._limits = threadpool_limits(1)
+        self._limits.enter_context(one_thread())
 
     def run(self, source: Source, job: Job) -> Outcome:
         return self._runner.run(source, job)
 
     def close(self) -> None:
-        if self._limits:
-            self._limits.restore_original_limits()
+        self._limits.close()
 
 
 class PickledData:

@@ -12,7 +12,7 @@ from albench.contracts.evaluator import Evaluator, Shared
 from albench.contracts.types import Array, Matrix, Rows, Task
 from albench.experiment.cache import Cache
 from albench.experiment.inputs import Inputs
-from albench.feedback import note
+from albench.feedback import busy, note
 
 T = TypeVar("T")
 
@@ -49,6 +49,7 @@ class Learner:
             self._latest[id(evaluator)] = evaluator, fit  # held, so that the id stays its own
         return fit
 
+    @busy("Training the model")
     def fit(self, evaluator: Evaluator, rows: Rows, labels: Array) -> Any:
         """A new model. With fewer than two classes or targets, it predicts a constant."""
         if len(labels) < 2 or (self._task == "classification" and labels.min() == labels.max()):

@@ -11,7 +11,7 @@ from albench.feedback import note
 from albench.numerics.distances import inner, squared_distances, total_variance
 from albench.numerics.factors import EXACT_RANK, LOW_RANK, dense_features, gram_factor
 from albench.numerics.memory import blocks, require_memory, require_tables, strips
-from albench.numerics.threads import in_parallel
+from albench.numerics.threads import blas_threads, in_parallel
 
 
 @dataclass(frozen=True)
@@ -70,4 +70,5 @@ def nystroem(sample: Matrix, kernel: Kernel, rank: int | None = None) -> tuple[M
     factor, pivots = gram_factor(kernel(sample, sample))
     pivots = pivots[:rank]
     triangle = factor[pivots, : len(pivots)]
-    return sample[pivots], linalg.solve_triangular(triangle, np.eye(len(pivots)), lower=True).T
+    with blas_threads(len(pivots) ** 3 / 2):
+        return sample[pivots], linalg.solve_triangular(triangle, np.eye(len(pivots)), lower=True).T

@@ -8,6 +8,7 @@ from albench.feedback import note
 from albench.numerics.clusters import kmeans
 from albench.numerics.distances import duplicate_groups
 from albench.numerics.factors import principal_axes
+from albench.numerics.products import product
 from albench.numerics.search import nearest_rows
 from albench.numerics.threads import in_parallel
 
@@ -69,7 +70,7 @@ def _searches_by_cluster(X: Matrix, eligible: Rows, k: int) -> list[tuple[Rows, 
     """For each cluster: the rows nearest to it, and the rows that have it among their nearest."""
     rng = np.random.default_rng(eligible[:4])  # the priorities are seeded already
     if sparse.issparse(X) or X.shape[1] > 2 * _ROUTING_FEATURES:
-        X = X @ principal_axes(X, _ROUTING_FEATURES, rng)
+        X = product(X, principal_axes(X, _ROUTING_FEATURES, rng))
     count = len(eligible) // _CLUSTER_ROWS
     centres = kmeans(X[eligible[: 32 * count]], count, rng, rough=True)[1]
     clusters = nearest_rows(X, centres, min(count, _CLUSTERS_PER_ROW))[0]

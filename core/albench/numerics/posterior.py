@@ -13,6 +13,8 @@ from albench.numerics.distances import squared_norms
 from albench.numerics.factors import triangular_root
 from albench.numerics.memory import blocks
 from albench.numerics.priors import divide
+from albench.numerics.products import product
+from albench.numerics.threads import in_parallel
 
 _RECOMPUTE_BELOW = 1e-4
 """Running differences are computed anew once they have fallen to this share of their start."""
@@ -124,8 +126,8 @@ class FactorPosterior(Posterior):
     def _block(self, rows: Rows, columns: Rows | None) -> Array:
         left = self._times_TTt(self._F[rows])
         if columns is not None and 6 * len(columns) < len(self._F):  # else copying costs more
-            return np.asarray(left @ self._F[columns].T)
-        return _columns(left @ self._F.T, columns)
+            return product(left, self._F[columns].T)
+        return _columns(product(left, self._F.T), columns)
 
     def _times_T(self, A: Array) -> Array:
         return np.asarray(A - (A @ self._U.T) @ self._V)
@@ -140,15 +142,18 @@ class FactorPosterior(Posterior):
         self._apply_updates()
         F, parts = self._F, blocks(*self._F.shape)
         if self._targets is None:
-            weighted = (F[part] * np.sqrt(self._weights[part, None]) for part in parts)
-            self._M = sum(rows.T @ rows for rows in weighted)
+            self._M = sum(in_parallel(self._weighted_gram, parts))
         else:
             self._M = self._targets.T @ self._targets
-        return np.concatenate([np.vecdot(F[part] @ self._M, F[part]) for part in parts])
+        return np.concatenate(in_parallel(lambda at: np.vecdot(F[at] @ self._M, F[at]), parts))
+
+    def _weighted_gram(self, part: slice) -> Array:
+        rows = self._F[part] * np.sqrt(self._weights[part, None])
+        return np.asarray(rows.T @ rows)
 
     def _gwg_column(self, row: int, g: Array) -> Array:
         u = self._times_TTt(self._F[row])
-        return np.asarray(self._F @ self._times_TTt(self._M @ u))
+        return product(self._F, self._times_TTt(self._M @ u))
 
     def _downdate(self, row: int, g: Array) -> None:
         f = self._times_T(self._F[row])
@@ -176,8 +181,7 @@ class FactorPosterior(Posterior):
             if self._targets is not None:
                 self._targets = self._times_T(self._targets)
             F = np.empty_like(self._F)
-            for part in blocks(*F.shape):
-                F[part] = self._times_T(self._F[part])
+            in_parallel(lambda at: np.copyto(F[at], self._times_T(self._F[at])), blocks(*F.shape))
             self._restart(F)
 
     def _restart(self, F: Array) -> None:
@@ -205,8 +209,8 @@ class DensePosterior(Posterior):
 
     def _gwg_diagonal(self) -> Array:
         rows = np.arange(n := len(self._prior))
-        squares = (self.block(rows[part]) ** 2 for part in blocks(n, 8 * n))
-        return np.concatenate([square @ self._weights for square in squares])
+        sums = in_parallel(lambda at: self.block(rows[at]) ** 2 @ self._weights, blocks(n, 8 * n))
+        return np.concatenate(sums)
 
     def _gwg_column(self, row: int, g: Array) -> Array:
         v = self._weights * g

@@ -7,7 +7,8 @@ from albench.contracts.types import Array, Matrix
 from albench.numerics.factors import EXACT_RANK, triangular_root
 from albench.numerics.graphs import laplacian
 from albench.numerics.memory import blocks
-from albench.numerics.threads import blas_threads
+from albench.numerics.products import product
+from albench.numerics.threads import blas_threads, in_parallel
 
 WELL_SCALED = 1e6
 """Up to this ratio of signal to regularisation, squaring a matrix loses no digit that matters."""
@@ -24,7 +25,7 @@ def penalty_root(X: Array, graph: Matrix, alpha: float, beta: float) -> Array:
     """The upper triangular R with ``RᵀR == α XᵀLX + βI``."""
     n, d = X.shape
     L = laplacian(graph)
-    penalty = alpha * sum(X[block].T @ (L[block] @ X) for block in blocks(n, d))
+    penalty = alpha * sum(in_parallel(lambda part: X[part].T @ (L[part] @ X), blocks(n, d)))
     if np.trace(penalty) <= WELL_SCALED * beta * d:
         root = linalg.cholesky(penalty + beta * np.eye(d))
     else:  # XᵀLX sums the edges' outer products, so QR finds the root without forming it
@@ -51,7 +52,7 @@ def kernel_prior(K: Array, graph: Matrix | None, alpha: float, beta: float) -> A
     """``G₀ = K (αLK + βI)⁻¹``: the paper's K H₀⁻¹ K, in a form that survives a singular K."""
     if graph is None or alpha == 0:
         return K / beta
-    system = (alpha * laplacian(graph)) @ K
+    system = product(alpha * laplacian(graph), K)
     system.flat[:: len(K) + 1] += beta
     with blas_threads(len(K) ** 3):
         factors = linalg.lu_factor(system.T, overwrite_a=True, check_finite=False)

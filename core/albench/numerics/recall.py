@@ -9,6 +9,7 @@ import math
 from bisect import bisect_left
 
 import numpy as np
+from scipy import special
 
 from albench.contracts.pool import Pool
 from albench.contracts.types import Array
@@ -91,7 +92,21 @@ def _rejects(hits: Array, unread: int, left: int, confidence: float, strict: boo
     if level <= 0.5:  # a sample as rich as the hypothesis expects has a p-value of 0.5 or more
         poorer = positives < np.ceil((left + positives) * sizes / (unread + sizes))
         sizes, positives = sizes[poorer], positives[poorer]
+    if left <= unread:  # a p-value is at least the chance of the very count that was seen
+        rare = _chance_of_count(sizes, positives, unread, left) < level * (1 + 1e-6)
+        sizes, positives = sizes[rare], positives[rare]
     return _least_p_value(sizes, positives, unread, left) < level
+
+
+def _chance_of_count(sizes: Array, positives: Array, unread: int, left: int) -> Array:
+    """Of exactly so many positives in each sample, if ``left`` are unread."""
+
+    def log_ways(n: Array, k: Array) -> Array:
+        return np.asarray(-np.log1p(n) - special.betaln(n - k + 1, k + 1))
+
+    negatives = sizes - positives
+    ways = log_ways(left + positives, positives) + log_ways(unread - left + negatives, negatives)
+    return np.asarray(np.exp(ways - log_ways(unread + sizes, sizes)))
 
 
 def _chances(left: int) -> float:

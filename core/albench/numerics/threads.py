@@ -86,6 +86,24 @@ def blas_threads(multiplications: float) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep all libraries on one thread, even an OpenMP that is loaded within the block."""
+    loaded, asked = ThreadpoolController(), os.environ.get("OMP_NUM_THREADS")
+    usual = _threads_by_default()
+    os.environ["OMP_NUM_THREADS"] = "1"
+    try:
+        with loaded.limit(limits=1):
+            yield
+    finally:
+        os.environ.pop("OMP_NUM_THREADS", None)
+        os.environ.update({"OMP_NUM_THREADS": asked} if asked is not None else {})
+        known = {each.filepath for each in loaded.lib_controllers}
+        for each in ThreadpoolController().lib_controllers:
+            if each.filepath not in known:
+                each.set_num_threads(usual)
+
+
 class _Work(Generic[T, R]):
     """Items that the calling thread and its helpers take in turn, until none is left."""
 
@@ -162,15 +180,17 @@ if hasattr(os, "register_at_fork"):  # a forked process has none of its parent's
 
 def _users_limit() -> int:
     limits = [each.num_threads for each in _blas().lib_controllers]
-    if not limits:  # Apple's BLAS does not say
-        asked = os.environ.get("OMP_NUM_THREADS", "")
-        limits = [int(asked) if asked.isdigit() else _cores()]
-    return 1 if min(limits) < 2 else min(*limits, _cores())
+    return int(min(limits)) if limits else _threads_by_default()  # Apple's BLAS does not say
+
+
+def _threads_by_default() -> int:
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(int(asked), 1) if asked.isdigit() else _cores()
 
 
 @cache
 def _cores() -> int:
-    import joblib  # unlike BLAS, it knows of a container's share of the cores
+    import joblib
 
     return int(joblib.cpu_count())
 

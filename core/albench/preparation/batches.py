@@ -150,7 +150,8 @@ class Batches:
 
     def _rows_by_number(self, column: Any, shift: int) -> Rows:
         numbers = spelling.numbers(spelling.folded(column), "point") + shift
-        if not (valid := np.isin(numbers, np.arange(row_count(self.original.X)))).all():
+        valid = (numbers >= 0) & (numbers < row_count(self.original.X))
+        if not (valid := valid & (numbers == np.floor(numbers))).all():
             raise InputError(f"the file has no row '{spelling.as_text(column)[np.argmin(valid)]}'.")
         return numbers.astype(np.intp)
 

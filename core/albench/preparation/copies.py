@@ -11,9 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import pdist
+from scipy import sparse, special
 
 from albench.contracts.arrays import take
 from albench.contracts.dataset import Data
@@ -56,7 +54,7 @@ def find_copies(X: Any, y: Array) -> Rows | None:
     if not (pairs := _equal_pairs(kinds)):
         return None
     expected = _chance_of_equal_rows(X) * len(kinds) * (len(kinds) - 1) / 2
-    if stats.poisson.sf(pairs - 1, _ALLOWANCE * expected) < _UNLIKELY:
+    if special.pdtrc(pairs - 1, _ALLOWANCE * expected) < _UNLIKELY:
         return kinds
     return _repeats_of_the_whole(_numbered(kinds * len(y) + _numbered(y)))
 
@@ -146,6 +144,8 @@ def _from_near_misses(levels: Array, by_column: Array) -> float:
     Copying rows does not change the shares of those pairs, while columns that go together, like
     the items of a questionnaire, raise them.
     """
+    from scipy.spatial.distance import pdist
+
     differing = np.rint(pdist(levels, "hamming") * len(by_column))
     one, two = np.mean(differing == 1), np.mean(differing == 2)
     # For independent columns, one / none is the sum of these odds, and two / none is the sum of
@@ -171,7 +171,9 @@ def _joined(groups: Rows, copies: Rows) -> Rows:
     """Groups that hold copies of one row become one group."""
     size = len(groups)
     links = (np.ones(size), (_numbered(groups), size + copies))
-    _, parts = connected_components(sparse.coo_array(links, shape=(2 * size, 2 * size)))
+    _, parts = sparse.csgraph.connected_components(
+        sparse.coo_array(links, shape=(2 * size, 2 * size))
+    )
     return _numbered(parts[size + copies])
 
 

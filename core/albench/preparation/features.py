@@ -8,6 +8,7 @@ from scipy import sparse
 from albench.contracts.evaluator import TERMS_LENGTH
 from albench.contracts.types import Kind, Matrix, Scale
 from albench.errors import InputError
+from albench.feedback import busy
 from albench.preparation.encoding import TableEncoder, text_columns
 from albench.preparation.matrices import UsedColumns, is_hollow
 from albench.preparation.scaling import Scaler, Span, resolve_scale
@@ -26,6 +27,7 @@ class Preparation:
     def __init__(self, kind: Kind | None, scale: Scale) -> None:
         self.kind, self.scale = kind, scale
 
+    @busy("Preparing the features")
     def fit_transform(self, pool: Any) -> Matrix:
         self._encoder: TableEncoder | UsedColumns | None = None
         self._terms: Terms | None = None

@@ -132,6 +132,8 @@ def encode(
     ``is_final`` says that no more labels will come, so classes have all the rows they will get.
     """
     codes, distinct = pd.factorize(column)
+    if not len(distinct) and task != "regression":  # a quick way for a job's first batch
+        return Labels(codes >= 0, codes, "classification", [], np.empty(0, object))
     first_row = partial(_first_row, pd.Series(column).index, codes)
     spelled = pd.Series(distinct)
     if spelled.dtype.kind in "fiu":

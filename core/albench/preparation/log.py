@@ -23,12 +23,14 @@ def entries(rows: Any, labels: Any = None, annotator: Any = None, **others: Any)
     has a ``weight``: the number of rows from which it was drawn.
     """
     labels = np.full(len(rows), None) if labels is None else np.asarray(labels, object)
-    table = pd.DataFrame(
-        {"row": np.asarray(rows, np.intp), "label": pd.Series(labels, dtype=object)}
-    )
-    several = isinstance(annotator, np.ndarray)
-    table["annotator"] = pd.Series(annotator if several else [annotator] * len(rows), dtype=object)
-    return table.assign(**({"purpose": "", "weight": np.nan, "waiting": False} | others))
+    annotators = annotator if isinstance(annotator, np.ndarray) else [annotator] * len(rows)
+    columns = {
+        "row": np.asarray(rows, np.intp),
+        "label": pd.Series(labels, dtype=object),
+        "annotator": pd.Series(annotators, dtype=object),
+    }
+    usual = {"purpose": "", "weight": np.nan, "waiting": False}
+    return pd.DataFrame(columns | usual | others, pd.RangeIndex(len(rows)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Log:
         first = int(self.table["step"].to_numpy().max(initial=0)) + 1
         later = [each.assign(step=step) for step, each in enumerate(batches, first)]
         table = pd.concat([self.table, *later], ignore_index=True)
-        if len(shared := _shared(table)):
+        if not table["row"].is_unique and len(shared := _shared(table)):
             earliest = shared.groupby("row")["label"].transform("first")
             same = same_labels(earliest, shared["label"])
             table.loc[shared.index[same], "label"] = earliest[same]
@@ -73,6 +75,8 @@ class Log:
     @cached_property
     def tied(self) -> Rows:
         """The rows on which the votes are evenly split. To correct oneself later is no tie."""
+        if self.table["row"].is_unique:
+            return np.empty(0, np.intp)
         kinds = self.leading.groupby("row")[["key", "annotator", "step"]].nunique(dropna=False)
         corrected = (kinds["annotator"] == 1) & (kinds["step"] > 1)
         return np.asarray(kinds.index[(kinds["key"] > 1) & ~corrected], np.intp)
@@ -87,6 +91,8 @@ class Log:
     def waiting(self) -> Rows:
         """The rows that went out and have not been answered since."""
         table = self.table
+        if not table["waiting"].any():
+            return np.empty(0, np.intp)
         is_last = ~table["row"].duplicated(keep="last")
         is_open = (table["purpose"] == REVIEW) | ~table["row"].isin(self.standing["row"])
         rows = table["row"][table["waiting"] & is_last & is_open]

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from albench.contracts.dataset import Data
 from albench.errors import InputError, describe
+from albench.feedback import busy
 from albench.preparation.labels import as_column
 from albench.preparation.limits import require_room
 from albench.preparation.matrices import as_matrix
@@ -42,7 +43,7 @@ def read_file(
     entries = sorted(
         registry.entries["readers"].values(), key=lambda e: e.origin == OWN_DISTRIBUTION
     )
-    with errors_about(path):
+    with errors_about(path), busy(f"Reading {path.name}"):
         for entry in entries:
             try:
                 reader = entry.plugin()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from albench.contracts.dataset import Data
 from albench.contracts.types import Array, Matrix
 from albench.errors import InputError
 from albench.preparation.features import Preparation
@@ -23,14 +24,15 @@ class Route:
     preparation: Preparation
     uses_terms: bool
 
-    def inputs(self, rows: Any) -> Matrix:
-        return self.preparation.model_input(self.schema.apply(rows), self.uses_terms)
+    def inputs(self, rows: Any, data: Data | None = None) -> Matrix:
+        """The arguments are those of ``Schema.apply``."""
+        return self.preparation.model_input(self.schema.apply(rows, data), self.uses_terms)
 
     def test_set(
         self, given: Any, column: str, skip_word: str, known: Labels
     ) -> tuple[Matrix, Array]:
         """The rows that have a label, and those labels. New classes come after the ``known``."""
-        data, X = self.schema.read(given), self.inputs(given)
+        X = self.inputs(given, data := self.schema.read(given))
         with errors_about(given if is_path(given) else "The test set"):
             if data.y is None and not isinstance(data.X, pd.DataFrame):
                 raise InputError("it has no labels.")

@@ -10,6 +10,7 @@ from scipy import sparse
 from albench.contracts.dataset import Data
 from albench.contracts.types import Array
 from albench.errors import InputError
+from albench.feedback import busy
 from albench.preparation import spelling
 from albench.preparation.columns import ColumnType
 from albench.preparation.embedding import embed_images, embed_text_columns
@@ -38,15 +39,18 @@ class Schema:
 
     def read(self, rows: Any) -> Data:
         """New rows as they are, from a path or from memory."""
-        if is_path(rows):  # only a file needs the readers, which are slow to find
+        if is_path(rows):
             return read_any(Registry.installed(), rows, self.options)
         if self.types and isinstance(rows, list) and rows and isinstance(rows[0], dict):
             rows = pd.DataFrame(rows)
         return as_data(rows)
 
-    def apply(self, rows: Any) -> Any:
-        """New rows, typed exactly as the first ones were. Unseen categories are NaN."""
-        data = self.read(rows)
+    def apply(self, rows: Any, data: Data | None = None) -> Any:
+        """New rows, typed exactly as the first ones were. Unseen categories are NaN.
+
+        Pass ``data`` if the rows have been ``read`` already.
+        """
+        data = self.read(rows) if data is None else data
         with errors_about(rows if is_path(rows) else None):
             if not self.types:
                 return self._matrix(data, is_path(rows))
@@ -83,6 +87,7 @@ class Schema:
         return X.iloc[:, places].set_axis(list(self.types), axis=1)
 
 
+@busy("Reading the columns")
 def fit_schema(
     data: Data,
     label: str | None,

@@ -26,7 +26,7 @@ _REGIONS = ("eu", "emea", "apac", "sa", "as")
 
 def holds(column: Any, words: Any) -> Array:
     """Which rows hold one of these words, whatever its case, or -1.0 for -1."""
-    if not len(words):
+    if not len(words) or not column.count():
         return np.zeros(len(column), bool)
     codes, distinct = pd.factorize(column)
     found = label_keys(pd.Series(distinct)).isin(
@@ -37,6 +37,8 @@ def holds(column: Any, words: Any) -> Array:
 
 def label_keys(column: Any) -> Any:
     """Labels as text, without differences of case, padding or a number's spelling."""
+    if not len(column):
+        return column.astype(spelling.TEXT)
     return spelling.folded(column).str.replace(r"^\+?(-?\d+)(\.0*)?$", r"\1", regex=True)
 
 
@@ -48,7 +50,7 @@ def unlabelled_words(
     When ``selecting``, some rows must be without a label, which makes such a word more likely.
     """
     words = list(options.unlabelled)
-    if options.accept_labels:
+    if options.accept_labels or not column.count():
         return words
     counts = column[~holds(column, words)].value_counts()
     counts = counts.groupby(label_keys(pd.Series(counts.index)).to_numpy()).sum()

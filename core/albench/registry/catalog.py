@@ -1,8 +1,12 @@
 """The installed plugins, by kind and name."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 import pluggy
 
@@ -27,14 +31,7 @@ class Registry:
     def __init__(self, points: Iterable[EntryPoint] | None = None) -> None:
         self.entries: dict[str, dict[str, Entry]] = {kind: {} for kind in hooks.CONTRACTS}
         self.problems: list[str] = []
-        points = list(entry_points(group="albench") if points is None else points)
-        # Each call of name parses the metadata again, so call it once a distribution.
-        names = {dist: dist.name for dist in {point.dist for point in points} if dist}
-        origins = [names[point.dist] if point.dist else point.name for point in points]
-        # Built-ins go first, so that no plugin can take their names.
-        for origin, point in sorted(
-            zip(origins, points, strict=True), key=lambda p: (p[0] != OWN_DISTRIBUTION, p[0])
-        ):
+        for origin, point in _installed(_search_state()) if points is None else _in_order(points):
             try:
                 self.add(point.load(), origin)
             except (Exception, SystemExit) as error:
@@ -50,11 +47,9 @@ class Registry:
 
     def add(self, module: object, origin: str) -> None:
         """Register what the hooks of a module return."""
-        manager = pluggy.PluginManager("albench")  # one each, so that a fault stays contained
-        manager.add_hookspecs(hooks)
-        manager.register(module)
         kinds = {f"albench_{kind}": kind for kind in hooks.CONTRACTS}
-        if not (callers := manager.get_hookcallers(module) or []):
+        contents = tuple(map(id, getattr(module, "__dict__", {}).values()))
+        if not (callers := _hooks_of(module, contents)):
             self._report(origin, "no function is marked with @albench.hookimpl")
         for caller in callers:
             if caller.name not in kinds:
@@ -81,6 +76,39 @@ class Registry:
 
     def _report(self, origin: str, problem: str) -> None:
         self.problems.append(f"Plugin {origin}: {problem}")
+
+
+def _in_order(points: Iterable[EntryPoint]) -> list[tuple[str, EntryPoint]]:
+    """Each with its origin. Built-ins go first, so that no plugin can take their names."""
+    points = list(points)
+    # Each call of name parses the metadata again, so call it once a distribution.
+    names = {dist: dist.name for dist in {point.dist for point in points} if dist}
+    pairs = [(names[point.dist] if point.dist else point.name, point) for point in points]
+    return sorted(pairs, key=lambda pair: (pair[0] != OWN_DISTRIBUTION, pair[0]))
+
+
+@lru_cache(maxsize=1)
+def _installed(search_state: Hashable) -> list[tuple[str, EntryPoint]]:
+    """Reading every distribution's metadata is slow, so it is done once for each state."""
+    return _in_order(entry_points(group="albench"))
+
+
+def _search_state() -> Hashable:
+    """The folders on the path and when each changed, as it does when a package comes or goes."""
+    changed = {}
+    for folder in sys.path:
+        with suppress(OSError):
+            changed[Path(folder).absolute()] = Path(folder).stat().st_mtime_ns
+    return tuple(changed.items())
+
+
+@lru_cache(maxsize=64)
+def _hooks_of(module: object, contents: Hashable) -> list[pluggy.HookCaller]:
+    """The hooks that a module implements. They are sought again if its ``contents`` change."""
+    manager = pluggy.PluginManager("albench")  # one each, so that a fault stays contained
+    manager.add_hookspecs(hooks)
+    manager.register(module)
+    return manager.get_hookcallers(module) or []
 
 
 def singular(kind: str) -> str:

@@ -1,6 +1,5 @@
 """Saving predictions. Unlike a batch, they may run to millions of rows."""
 
-import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from albench.feedback import track
+from albench.numerics import in_parallel
 from albench.preparation.spelling import as_text
 from albench.report.batch import write_batch
 from albench.report.files import as_csv, write_atomically
@@ -28,12 +27,9 @@ def write_predictions(table: Any, path: Path | None) -> None:
         confidence = table["confidence"].astype(object).where(table["confidence"].notna(), "")
         write_batch(cells.assign(row=table["row"], confidence=confidence), path, to_label=False)
         return
-    content = io.BytesIO()
-    content.write(as_csv([table.columns]).encode())
     size = max(1, _CELLS // table.shape[1])
-    for start in track(range(0, len(table), size), "Writing"):
-        content.write(_lines(table.iloc[start : start + size]))
-    text = content.getvalue()
+    blocks = [table.iloc[start : start + size] for start in range(0, len(table), size)]
+    text = b"".join([as_csv([table.columns]).encode(), *in_parallel(_lines, blocks, "Writing")])
     if path is None:
         sys.stdout.buffer.write(text)
     else:  # Excel needs the mark

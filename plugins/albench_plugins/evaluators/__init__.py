@@ -124,11 +124,11 @@ class Forest(Weighable):
     trees: Count = 100
 
     def build(self, task: Task, seed: int) -> Any:
-        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+        from albench_plugins.evaluators.forest import ForestClassifier, ForestRegressor
 
         if task == "regression":
-            return RandomForestRegressor(self.trees, random_state=seed)
-        return RandomForestClassifier(self.trees, random_state=seed, class_weight=self.class_weight)
+            return ForestRegressor(self.trees, random_state=seed)
+        return ForestClassifier(self.trees, random_state=seed, class_weight=self.class_weight)
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from typing import Any, Literal, Self
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
@@ -41,14 +41,16 @@ class _LapRLS(Estimator):
         self.memory = memory
         self.class_weight = class_weight
 
+    @nx.one_blas_thread()
     def _fit(self, X: Matrix, labelled: Matrix, targets: Array, row_weights: Array) -> None:
         self.kernel_, self.landmarks_, whitening = remembered(self.memory, X, self._prior)
         roots = np.sqrt(row_weights)[:, None]
-        V, targets = self._features(labelled) @ whitening * roots, targets * roots
-        if len(V) < V.shape[1]:
-            weights = V.T @ np.linalg.solve(V @ V.T + np.eye(len(V)), targets)
-        else:
-            weights = np.linalg.solve(V.T @ V + np.eye(V.shape[1]), V.T @ targets)
+        V, targets = self._mixed(labelled, whitening) * roots, targets * roots
+        with nx.blas_threads(V.size * min(V.shape)):
+            if len(V) < V.shape[1]:
+                weights = V.T @ np.linalg.solve(V @ V.T + np.eye(len(V)), targets)
+            else:
+                weights = np.linalg.solve(V.T @ V + np.eye(V.shape[1]), V.T @ targets)
         self.weights_ = whitening @ weights
 
     def _prior(self, X: Matrix) -> tuple[nx.Kernel, Matrix | None, Array]:
@@ -61,13 +63,11 @@ class _LapRLS(Estimator):
         else:
             self.landmarks_, mixing = nx.nystroem(X[order[:_LANDMARKS]], self.kernel_)
         nx.require_memory(16 * n * len(mixing), f"laprls on {n:,} rows", "Use another evaluator.")
-        features = np.vstack(
-            [self._features(X[part]) @ mixing for part in nx.blocks(n, len(mixing))]
-        )
+        features = self._mixed(X, mixing)
         beta = self.beta or 0.01 * (nx.squared_norms(features).mean() or 1)
         graph = nx.neighbor_graph(X, self.neighbors, order)
         root = nx.penalty_root(features, graph, self.alpha, beta)
-        return self.kernel_, self.landmarks_, linalg.solve_triangular(root, mixing.T, trans="T").T
+        return self.kernel_, self.landmarks_, nx.divide(mixing, root)
 
     def _features(self, X: Matrix) -> Array:
         if self.landmarks_ is None:
@@ -75,9 +75,11 @@ class _LapRLS(Estimator):
         return np.asarray(self.kernel_(X, self.landmarks_))
 
     def _outputs(self, X: Matrix) -> Array:
-        X = self._new_rows(X)
-        parts = nx.blocks(X.shape[0], len(self.weights_))
-        return np.concatenate([self._features(X[part]) @ self.weights_ for part in parts])
+        return self._mixed(self._new_rows(X), self.weights_)
+
+    def _mixed(self, X: Matrix, mixing: Array) -> Array:
+        parts = nx.blocks(X.shape[0], len(mixing))
+        return np.vstack(nx.in_parallel(lambda part: self._features(X[part]) @ mixing, parts))
 
 
 class LapRLSClassifier(_LapRLS, Classifier):

@@ -26,6 +26,7 @@ class FewLabelLogistic(Classifier):
         self.C = C
         self.class_weight = class_weight
 
+    @nx.one_blas_thread()
     def fit(self, X: Matrix, y: Any, sample_weight: Any = None) -> Self:
         X, codes, weights = self._training_data(X, y, sample_weight)
         # Features times their priors' deviations: every coefficient then has the same penalty.
@@ -84,14 +85,14 @@ def _fit_along_axes(A: Matrix, codes: Array, weights: Array) -> Array:
 
     def loss(flat: Array) -> tuple[float, Array]:
         W = flat.reshape(outputs, -1)
-        logits = W @ Z.T
+        logits = nx.product(W, Z.T)
         if outputs == 1:
             total = np.logaddexp(0, logits[0])
         else:
             top = logits.max(axis=0)
             total = top + np.log(np.exp(logits - top).sum(axis=0))
         misfit, shrinkage = total @ weights - np.vdot(logits, truth), W * ridge
-        gradient = (np.exp(logits - total) * weights - truth) @ Z + shrinkage
+        gradient = nx.product(np.exp(logits - total) * weights - truth, Z) + shrinkage
         return misfit + np.vdot(shrinkage, W) / 2, gradient.ravel()
 
     start = np.zeros(outputs * len(spread))

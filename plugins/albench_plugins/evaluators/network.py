@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from albench import Array, Matrix
+from albench import numerics as nx
 from albench_plugins.evaluators.base import Classifier, Estimator
 
 _MAX_GROWTH = 8
@@ -24,8 +25,13 @@ class _Network(Estimator):
         """The last hidden layer's activations; shape (rows, its width)."""
         X = self._new_rows(X)
         for weights, biases in zip(self.model_.coefs_[:-1], self.model_.intercepts_, strict=False):
-            X = np.maximum(X @ weights + biases, 0)
+            X = np.maximum(nx.product(X, weights) + biases, 0)
         return np.asarray(X)
+
+    def _apply(self, method: str, X: Matrix) -> Array:
+        X = self._new_rows(X)
+        apply, parts = getattr(self.model_, method), nx.blocks(X.shape[0], 2 * max(self.hidden))
+        return np.concatenate(nx.in_parallel(lambda part: apply(X[part]), parts))
 
     def _train(self, kind: Any, X: Matrix, y: Array) -> None:
         self.model_ = kind(
@@ -66,8 +72,7 @@ class NetworkClassifier(_Network, Classifier):
         return self
 
     def predict_proba(self, X: Matrix) -> Array:
-        X = self._new_rows(X)
-        return np.asarray(self.model_.predict_proba(X))
+        return self._apply("predict_proba", X)
 
 
 class NetworkRegressor(RegressorMixin, _Network):  # type: ignore[misc]
@@ -93,5 +98,4 @@ class NetworkRegressor(RegressorMixin, _Network):  # type: ignore[misc]
         return self
 
     def predict(self, X: Matrix) -> Array:
-        X = self._new_rows(X)
-        return np.asarray(self.model_.predict(X) * self.scale_ + self.mean_)
+        return np.asarray(self._apply("predict", X) * self.scale_ + self.mean_)

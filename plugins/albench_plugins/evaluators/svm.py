@@ -81,7 +81,8 @@ class RbfSVC(Classifier):
     def _in_blocks(self, method: str, X: Matrix) -> Array:
         X = self._new_rows(X)
         parts = nx.blocks(X.shape[0], self.svc_.shape_fit_[0])
-        return np.concatenate([getattr(self.svc_, method)(self._input(X[part])) for part in parts])
+        apply = getattr(self.svc_, method)
+        return np.concatenate(nx.in_parallel(lambda part: apply(self._input(X[part])), parts))
 
     def _input(self, X: Matrix) -> Matrix:
         return X if self.rows_ is None else self.kernel_(X, self.rows_)

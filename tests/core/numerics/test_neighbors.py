@@ -68,3 +68,15 @@ def test_copies_are_found_exactly():
         == nx.duplicate_groups(sparse.csr_array(X)).tolist()
         == [0, 1, 0, 3, 1]
     )
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("rows", "rank"), [(300, 60), (40, 40), (300, 3)])
+def test_principal_axes_are_the_leading_singular_vectors(form, rows, rank):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((rows, rank)) * 0.7 ** np.arange(rank) @ rng.standard_normal((rank, 80))
+    axes, leading = nx.principal_axes(form(X), 5, rng), min(rank, 5)
+    assert axes.shape == (80, 5)
+    overlap = np.abs(np.linalg.svd(X)[2][:leading] @ axes[:, :leading])
+    np.testing.assert_allclose(overlap, np.eye(leading), atol=1e-3)
+    assert np.abs(X @ axes[:, leading:]).max(initial=0) < 1e-4 * np.abs(X).max()

@@ -10,7 +10,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import albench
 from albench import numerics as nx
 from albench.feedback import Collector, Listener, listening
-from albench.numerics import threads
 
 
 def blas():
@@ -21,8 +20,7 @@ pytestmark = pytest.mark.skipif(not blas(), reason="this BLAS's threads cannot b
 
 
 @pytest.fixture(autouse=True)
-def three_threads(monkeypatch):
-    monkeypatch.setattr(threads, "_cores", lambda: 64)
+def three_threads():
     with threadpool_limits(3, "blas"):
         yield
         assert blas() == {3}

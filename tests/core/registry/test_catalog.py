@@ -70,3 +70,18 @@ def test_registries_share_nothing():
     first.entries["selectors"].clear()
     assert "ted" in Registry().entries["selectors"]
     assert not first.problems
+
+
+def test_metadata_is_read_again_only_when_a_package_arrives(install, monkeypatch):
+    from albench.registry import catalog
+
+    readings, read = [], catalog.entry_points
+    monkeypatch.setattr(catalog, "entry_points", lambda **at: readings.append(1) or read(**at))
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    install("first", OUTERMOST)
+    assert "outermost" in Registry().entries["selectors"]
+    assert "later" not in Registry().entries["selectors"]
+    assert len(readings) == 1
+    monkeypatch.setattr(monkeypatch, "syspath_prepend", lambda _: None)  # the path stays the same
+    install("second", OUTERMOST.replace('"outermost"', '"later"'))
+    assert "later" in Registry().entries["selectors"]

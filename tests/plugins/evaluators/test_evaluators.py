@@ -219,3 +219,19 @@ def test_empty_sparse_columns_change_nothing(spec, classes, monkeypatch):
     sparse_model = build(spec).fit(sparse.csr_array(wide[:40]), y[:40])
     expected = build(spec).fit(wide[:40], y[:40]).decision_function(wide)
     assert np.allclose(sparse_model.decision_function(sparse.csr_array(wide)), expected, atol=0.05)
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_the_forest_on_all_cores_is_scikit_learns(task):
+    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+    from threadpoolctl import threadpool_limits
+
+    X = np.random.default_rng(0).standard_normal((25_000, 3))
+    is_class, model = task == "classification", build("forest[trees=4]", task)
+    y, method = (
+        (X[:1000, 0] > X[:1000, 1] ** 2, "predict_proba") if is_class else (X[:1000, 0], "predict")
+    )
+    plain = (RandomForestClassifier if is_class else RandomForestRegressor)(**model.get_params())
+    with threadpool_limits(2):
+        ours = getattr(model.fit(X[:1000], y), method)(X)
+    np.testing.assert_array_equal(ours, getattr(plain.fit(X[:1000], y), method)(X))
