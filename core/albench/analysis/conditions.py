@@ -1,4 +1,4 @@
-"""How each selector's gain over random holds up from one condition to another."""
+"""How each selector's gain over the reference holds up from one condition to another."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,7 +6,6 @@ from functools import partial
 from albench.analysis.curves import Curves, present
 from albench.analysis.paired import Difference, Test, holm, t_test
 from albench.analysis.standings import Comparison
-from albench.experiment.records import REFERENCE
 
 
 @dataclass(frozen=True)
@@ -14,7 +13,7 @@ class GainUnderCondition:
     selector: str
     condition: str
     gain: Difference
-    """Over random under the same condition."""
+    """Over the reference under the same condition."""
     change: Difference | None
     """This gain minus the gain under the first condition, repeat by repeat."""
 
@@ -63,6 +62,10 @@ def _robustness(comparisons: list[Comparison]) -> Robustness:
 
 
 def _change(selector: str, first: Curves, other: Curves) -> Test | None:
-    changes = present(other.gains(selector, REFERENCE) - first.gains(selector, REFERENCE))
-    correlation = max(each.overlap.correlation(selector, REFERENCE) for each in (first, other))
+    changes = present(
+        other.gains(selector, first.reference) - first.gains(selector, first.reference)
+    )
+    correlation = max(
+        each.overlap.correlation(selector, first.reference) for each in (first, other)
+    )
     return partial(t_test, changes, correlation=correlation) if len(changes) else None

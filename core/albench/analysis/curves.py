@@ -35,6 +35,15 @@ class Curves:
     def name_without_condition(self) -> str:
         return self.dataset.name + (f" with {self.evaluator}" if self.run.scores_model else "")
 
+    @property
+    def reference(self) -> str:
+        return self.run.reference
+
+    @property
+    def is_search(self) -> bool:
+        """Whether the curves are the share of the positives found."""
+        return not self.run.scores_model and self.dataset.metric == "found"
+
     @cached_property
     def scores(self) -> dict[str, Array]:
         """By selector, in the verdict's metric: shape (repeats, budgets), NaN where missing."""
@@ -76,7 +85,8 @@ class Curves:
 
 
 def collect(run: Run) -> list[Curves]:
-    """Ordered by data set, condition and evaluator."""
+    """Ordered by data set, condition and evaluator; without those that have no cell at all."""
+    asked = {(cell.dataset, cell.condition, cell.evaluator) for cell in run.cells}
     finished: dict[tuple[str | None, ...], dict[int, Outcome]] = defaultdict(dict)
     for cell in run.cells:
         if cell.outcome and cell.outcome.status == "ok":
@@ -85,7 +95,8 @@ def collect(run: Run) -> list[Curves]:
     found = []
     for info in run.datasets:
         for condition, evaluator in product(run.conditions, info.evaluators):
-            where = info.name, condition, evaluator
+            if (where := (info.name, condition, evaluator)) not in asked:
+                continue
             outcomes = {name: own for name in run.selectors if (own := finished[*where, name])}
             full = [each.scores[info.metric][0] for each in finished[*where, None].values()]
             full_data = float(np.mean(full)) if full else None

@@ -1,18 +1,20 @@
 """Tests on paired differences."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal, TypeVar
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from albench.contracts.types import Array
 
 LEVEL = 0.05
 MIN_PAIRS = 6
 """With fewer, a clean sweep by one side or the other happens by chance too often."""
+MIN_FOR_INTERVAL = 3
+"""An interval from two repeats is wider than any scale that scores are shown on."""
 
 Finding = Literal["better", "worse", "inconclusive"]
 Key = TypeVar("Key")
@@ -35,6 +37,11 @@ class Difference:
     level: float = LEVEL
     """The level at which the interval was drawn; lower if the test is one of several."""
 
+    @property
+    def margin(self) -> float | None:
+        """Half the width of a t-test's interval; None if it is not worth showing."""
+        return None if self.high is None or self.pairs < MIN_FOR_INTERVAL else self.high - self.mean
+
 
 Test = Callable[[float], Difference]
 """A test that waits for the level at which to draw its interval."""
@@ -42,9 +49,13 @@ Test = Callable[[float], Difference]
 
 def margin_of_error(values: Array) -> Array:
     """Half the width of the 95% t interval for the mean along the first axis."""
-    if (n := len(values)) < 2:
-        return np.zeros(values.shape[1:])
-    return np.asarray(stats.t.ppf(1 - LEVEL / 2, n - 1) * values.std(axis=0, ddof=1) / np.sqrt(n))
+    n = len(values)
+    return np.asarray(t_quantile(LEVEL, n) * values.std(axis=0, ddof=1) / np.sqrt(n))
+
+
+def t_quantile(level: float, repeats: int) -> float:
+    """How many standard errors a two-sided interval reaches to either side."""
+    return -float(special.stdtrit(repeats - 1, level / 2))
 
 
 def widening(repeats: int, correlation: float) -> float:
@@ -62,8 +73,8 @@ def t_test(differences: Array, level: float = LEVEL, *, correlation: float = 0.0
     if n < 2 or correlation >= 1:  # then there is only one observation
         return Difference(n, mean, None, None, 1.0)
     error = differences.std(ddof=1) / np.sqrt(n) * widening(n, correlation)
-    half = float(stats.t.isf(level / 2, n - 1) * error)
-    p = 2 * stats.t.sf(abs(mean) / error, n - 1) if error else float(mean == 0)
+    half = float(t_quantile(level, n) * error)
+    p = 2 * special.stdtr(n - 1, -abs(mean) / error) if error else float(mean == 0)
     return Difference(n, mean, mean - half, mean + half, float(p), level=level)
 
 
@@ -122,6 +133,19 @@ def holm(tests: Mapping[Key, Test]) -> dict[Key, Difference]:
                     result, finding="better" if (result.low or 0) > 0 else "worse"
                 )
     return {key: judged[key] for key in tests}
+
+
+def who_beats_whom(
+    names: Iterable[str], tests: Mapping[tuple[str, str], Difference]
+) -> dict[str, list[str]]:
+    """For each name, those that it is significantly better than; from tests of pairs."""
+    beats: dict[str, list[str]] = {name: [] for name in names}
+    for (one, other), test in tests.items():
+        if test.finding == "better":
+            beats[one].append(other)
+        elif test.finding == "worse":
+            beats[other].append(one)
+    return beats
 
 
 def _without_rounding(differences: Array) -> Array:

@@ -1,17 +1,26 @@
 """Comparing selectors across data sets, with the data sets as the units (Demšar, 2006)."""
 
 import math
+import statistics
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
-from albench.analysis.paired import LEVEL, MIN_PAIRS, Difference, holm, signed_rank_test
-from albench.analysis.standings import Comparison
+from albench.analysis.paired import (
+    LEVEL,
+    MIN_PAIRS,
+    Difference,
+    holm,
+    signed_rank_test,
+    who_beats_whom,
+)
+from albench.analysis.savings import WORTH_SAYING
+from albench.analysis.standings import Comparison, Standing
 from albench.contracts.types import Array
 from albench.errors import InputError
 from albench.experiment.records import REFERENCE
@@ -33,7 +42,29 @@ class Ranking:
     """Selectors that lack a result on some data set."""
     needed: int
     """The fewest data sets that can give a verdict, if one selector wins on them all."""
+    wins: dict[str, dict[str, int]]
+    """On how many data sets the first selector does better than the second."""
+    beats: dict[str, list[str]]
+    """The selectors that each is significantly better than."""
+    reference: str
     condition: str = ""
+    label_shares: dict[str, float] = field(default_factory=dict)
+    """The labels that a selector needs over those that the reference needs, on the median data
+    set. One that does not reach the reference's final score there is left out."""
+
+    @property
+    def proven_shares(self) -> dict[str, float]:
+        """The ``label_shares`` of those that beat the reference and save labels."""
+        return {
+            name: self.label_shares[name]
+            for name, gain in self.gains.items()
+            if gain.finding == "better" and self.label_shares.get(name, 1) <= WORTH_SAYING
+        }
+
+    @property
+    def winner(self) -> str | None:
+        """The best ranked of those that beat the reference."""
+        return next((name for name, gain in self.gains.items() if gain.finding == "better"), None)
 
 
 def rank(
@@ -55,27 +86,47 @@ def rank_by_condition(comparisons: list[Comparison]) -> list[Ranking]:
         by_condition[each.curves.condition].append(each)
     values = {name: own for name, group in by_condition.items() if (own := _family_gains(group))}
     found = []
-    for ranking in _rank_together(values, REFERENCE):
-        ran = (name for each in by_condition[ranking.condition] for name in each.curves.scores)
-        left_out = [name for name in dict.fromkeys(ran) if name not in ranking.mean_ranks]
-        found.append(replace(ranking, left_out=left_out))
+    for ranking in _rank_together(values, comparisons[0].curves.reference) if values else ():
+        group = by_condition[ranking.condition]
+        ran = dict.fromkeys(name for each in group for name in each.curves.scores)
+        left_out = [name for name in ran if name not in ranking.mean_ranks]
+        shares = {
+            name: typical_share((each, each.by_selector.get(name)) for each in group)
+            for name in ranking.gains
+        }
+        reached = {name: share for name, share in shares.items() if share}
+        found.append(replace(ranking, left_out=left_out, label_shares=reached))
     return found
 
 
+def typical_share(standings: Iterable[tuple[Comparison, Standing | None]]) -> float | None:
+    """The median of ``Saving.share`` over families of data sets, if it is finite."""
+    families = defaultdict(list)
+    for comparison, standing in standings:
+        if standing and standing.saving:
+            families[_family(comparison)].append(standing.saving.share)
+    share = statistics.median([*map(statistics.median, families.values())] or [math.inf])
+    return share if math.isfinite(share) else None
+
+
+def _family(comparison: Comparison) -> str:
+    return comparison.curves.dataset.family or comparison.curves.dataset.name
+
+
 def is_relative(comparison: Comparison) -> bool:
-    """A score in the data's own units counts across data sets as a share of random's."""
+    """A score in the data's own units counts across data sets as a share of the reference's."""
     return not comparison.curves.units.percent and comparison.curves.dataset.metric != "r2"
 
 
 def _family_gains(comparisons: list[Comparison]) -> dict[str, Array] | None:
-    """By selector: each family's gain over random, averaged over its data sets and evaluators."""
+    """By selector: each family's gain, averaged over its data sets and evaluators."""
     families: dict[str, list[dict[str, float]]] = defaultdict(list)
     for comparison in comparisons:
         curves = comparison.curves
         if gains := {each.selector: each.gain.mean for each in comparison.standings if each.gain}:
-            unit = abs(np.nanmean(curves.areas(REFERENCE))) if is_relative(comparison) else 1
+            unit = abs(np.nanmean(curves.areas(curves.reference))) if is_relative(comparison) else 1
             gains = {name: float(gain / (unit or 1)) for name, gain in gains.items()}
-            families[curves.dataset.family or curves.dataset.name].append({REFERENCE: 0} | gains)
+            families[_family(comparison)].append({curves.reference: 0} | gains)
     if len(families) < 2:
         return None
     every = [gains for family in families.values() for gains in family]
@@ -102,39 +153,65 @@ def _rank_together(by_condition: Mapping[str, dict[str, Array]], reference: str)
     found = []
     for condition, values in by_condition.items():
         matrix = np.round(list(values.values()), 12)
-        means = stats.rankdata(-matrix, axis=0).mean(axis=1).tolist()
+        ranks = _ranks(matrix)
+        means = ranks.mean(axis=1).tolist()
         mean_ranks = dict(sorted(zip(values, means, strict=True), key=lambda item: item[1]))
         gains = {name: tests[condition, name] for name in mean_ranks if name != reference}
-        cliques = _cliques(list(mean_ranks), _told_apart(values, reference, gains))
-        friedman, count = _friedman_p(matrix), matrix.shape[1]
-        found.append(Ranking(count, mean_ranks, friedman, gains, cliques, [], needed, condition))
+        beats = _beats(values, reference, gains)
+        counts = (matrix[:, None] > matrix).sum(axis=2).tolist()
+        wins = [dict(zip(values, row, strict=True)) for row in counts]
+        found.append(
+            Ranking(
+                datasets=matrix.shape[1],
+                mean_ranks=mean_ranks,
+                friedman_p=_friedman_p(ranks),
+                gains=gains,
+                cliques=_cliques(list(mean_ranks), beats),
+                left_out=[],
+                needed=needed,
+                wins=dict(zip(values, wins, strict=True)),
+                beats=beats,
+                reference=reference,
+                condition=condition,
+            )
+        )
     return found
 
 
-def _friedman_p(matrix: Array) -> float | None:
-    if len(matrix) < 3:
+def _ranks(matrix: Array) -> Array:
+    """Within each column, 1 for the highest. Ties share their mean rank."""
+    higher, equal = (matrix[:, None] > matrix).sum(axis=0), (matrix[:, None] == matrix).sum(axis=0)
+    return np.asarray(higher + (equal + 1) / 2)
+
+
+def _friedman_p(ranks: Array) -> float | None:
+    """Friedman's test, in the form that allows for ties. A row is a selector."""
+    if (selectors := len(ranks)) < 3:
         return None
-    return float(stats.friedmanchisquare(*matrix).pvalue) if np.ptp(matrix, axis=0).any() else 1.0
+    centred = ranks - (selectors + 1) / 2
+    statistic = (selectors - 1) * np.sum(centred.sum(axis=1) ** 2) / (np.sum(centred**2) or 1)
+    return float(special.chdtrc(selectors - 1, statistic))
 
 
-def _told_apart(
+def _beats(
     values: dict[str, Array], reference: str, gains: dict[str, Difference]
-) -> set[frozenset[str]]:
+) -> dict[str, list[str]]:
     """A pair with the reference keeps its verdict. The other pairs are corrected together."""
     others = {
         (one, other): partial(signed_rank_test, values[one] - values[other])
         for one, other in combinations(gains, 2)
     }
     tests = holm(others) | {(name, reference): gain for name, gain in gains.items()}
-    return {frozenset(pair) for pair, test in tests.items() if test.finding != "inconclusive"}
+    return who_beats_whom(values, tests)
 
 
-def _cliques(order: list[str], apart: set[frozenset[str]]) -> list[list[str]]:
+def _cliques(order: list[str], beats: dict[str, list[str]]) -> list[list[str]]:
     cliques, reached = [], 0
     for first in range(len(order)):
         end = first + 1
         while end < len(order) and all(
-            frozenset((name, order[end])) not in apart for name in order[first:end]
+            name not in beats[order[end]] and order[end] not in beats[name]
+            for name in order[first:end]
         ):
             end += 1
         if end > max(reached, first + 1):

@@ -1,19 +1,23 @@
-"""Labels saved: how much sooner a selector reaches the score at which random ends."""
+"""Labels saved: how much sooner a selector reaches the score at which the reference ends."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
-from albench.analysis.paired import LEVEL, MIN_PAIRS, widening
+from albench.analysis.paired import LEVEL, MIN_PAIRS, t_quantile, widening
 from albench.contracts.types import Array
 
+RECALL = 0.95
+"""The target of a search. The last few positives may hide anywhere, so all would say little."""
+WORTH_SAYING = 0.95
+"""A verdict mentions a saving if the labels needed are at most this share of the reference's."""
 _RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
 class Saving:
-    """How many times fewer labels than random a selector needs to reach random's final score."""
+    """How many times fewer labels than the reference a selector needs to reach the target."""
 
     labels: float | None
     """None if the score is not reached."""
@@ -22,9 +26,16 @@ class Saving:
     """The ends of the factor's 95% interval; None where the score is not reached."""
     high: float | None
     reference_labels: float
-    """What random needs: the last budget, unless its curve was as high before."""
+    """What the reference needs: the last budget, unless its curve was as high before."""
     clear: bool
     """Whether the repeats are enough, and the interval narrow enough, to tell the factor from 1."""
+    target: float
+    """The score to reach."""
+
+    @property
+    def share(self) -> float:
+        """The selector's labels over the reference's; infinite if the target is not reached."""
+        return 1 / self.factor if self.factor else np.inf
 
 
 def labels_saved(
@@ -34,17 +45,20 @@ def labels_saved(
     level: float = LEVEL,
     *,
     correlation: float = 0.0,
+    at_most: float = np.inf,
 ) -> Saving:
     """Read off the mean curves, higher being better, with a paired bootstrap over repeats.
 
-    The target is the reference's mean score at the last budget. Crossings of single repeats would
-    reward noise: random would save labels against itself. ``correlation`` is as for ``t_test``.
+    The target is the reference's mean score at the last budget, or ``at_most`` if that is lower.
+    Crossings of single repeats would reward noise: random would save labels against itself.
+    ``correlation`` is as for ``t_test``.
     """
     n = len(scores)
     resampled = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), _RESAMPLES)
     weights = np.vstack([np.ones(n), 1 + _stretch(n, level, correlation) * (resampled - 1)]) / n
     ours, theirs = weights @ scores, weights @ reference
-    needed, usual = (first_reaching(each, theirs[:, -1], budgets) for each in (ours, theirs))
+    targets = np.minimum(theirs[:, -1], at_most)
+    needed, usual = (first_reaching(each, targets, budgets) for each in (ours, theirs))
     factors = usual / needed
     low, high = np.quantile(factors[1:], [level / 2, 1 - level / 2], method="nearest").tolist()
     return Saving(
@@ -54,6 +68,7 @@ def labels_saved(
         high=high or None,
         reference_labels=float(usual[0]),
         clear=n >= MIN_PAIRS and correlation < 1 and not low - 1e-9 <= 1 <= high + 1e-9,
+        target=float(targets[0]),
     )
 
 
@@ -61,7 +76,7 @@ def _stretch(repeats: int, level: float, correlation: float) -> float:
     """A bootstrap of few or correlated repeats varies too little. This makes it match a t-test."""
     if repeats < 2 or correlation >= 1:
         return 1.0
-    few = stats.t.isf(level / 2, repeats - 1) / stats.norm.isf(level / 2)
+    few = t_quantile(level, repeats) / -special.ndtri(level / 2)
     return float(few * np.sqrt(repeats / (repeats - 1)) * widening(repeats, correlation))
 
 

@@ -1,15 +1,14 @@
-"""How each selector stands against random and against the others, on one data set."""
+"""How each selector stands against the reference and the others, on one data set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
 
 from albench.analysis.curves import Curves, area, present
-from albench.analysis.paired import Difference, Test, holm, t_test
-from albench.analysis.savings import Saving, labels_saved
-from albench.experiment.records import REFERENCE
+from albench.analysis.paired import Difference, Test, holm, t_test, who_beats_whom
+from albench.analysis.savings import RECALL, WORTH_SAYING, Saving, labels_saved
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,20 @@ class Standing:
     area: float
     seconds: float
     gain: Difference | None
-    """Of the area over random's, on complete pairs."""
+    """Of the area over the reference's, on complete pairs."""
     saving: Saving | None
     totals: dict[str, Total]
+
+    @property
+    def is_better(self) -> bool:
+        return self.gain is not None and self.gain.finding == "better"
+
+    @property
+    def proven_saving(self) -> Saving | None:
+        """The saving, if both its interval and the verdict bear it out."""
+        if self.is_better and (saving := self.saving) and saving.clear:
+            return saving if saving.share <= WORTH_SAYING else None
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,25 +54,56 @@ class Comparison:
     standings: list[Standing]
 
     @cached_property
-    def head_to_head(self) -> dict[tuple[str, str], tuple[float, Difference]]:
-        """For each pair, better first: the share of repeats that it won, and the test."""
-        pairs = combinations([standing.selector for standing in self.standings], 2)
-        tests = holm({pair: test for pair in pairs if (test := _test(self.curves, *pair))})
+    def by_selector(self) -> dict[str, Standing]:
+        return {each.selector: each for each in self.standings}
+
+    @property
+    def winner(self) -> Standing | None:
+        """The best of those that beat the reference."""
+        return next((each for each in self.standings if each.is_better), None)
+
+    @property
+    def yardstick(self) -> Saving | None:
+        """A saving that tells the target and the reference's labels, from the most repeats."""
+        with_saving = [each for each in self.standings if each.saving]
+        return max(with_saving, key=lambda each: each.repeats).saving if with_saving else None
+
+    @cached_property
+    def beats(self) -> dict[str, list[str]]:
+        """The selectors that each is significantly better than.
+
+        A pair with the reference keeps its verdict. The other pairs are corrected together.
+        """
+        curves = self.curves
+        pairs = combinations([name for name in self.by_selector if name != curves.reference], 2)
+        tests = holm({pair: test for pair in pairs if (test := paired_test(curves, *pair))})
+        tests |= {
+            (each.selector, curves.reference): each.gain for each in self.standings if each.gain
+        }
+        return who_beats_whom(self.by_selector, tests)
+
+    @cached_property
+    def wins(self) -> dict[str, dict[str, int]]:
+        """In how many repeats the first selector does better than the second."""
+        areas = {
+            name: self.curves.units.sign * self.curves.areas(name) for name in self.by_selector
+        }
         return {
-            pair: (float(np.sign(present(self.curves.gains(*pair))).mean() + 1) / 2, test)
-            for pair, test in tests.items()
+            one: {other: int(np.count_nonzero(ours > theirs)) for other, theirs in areas.items()}
+            for one, ours in areas.items()
         }
 
 
-def compare_with_random(one_dataset: list[Curves]) -> list[Comparison]:
+def compare_with_reference(one_dataset: list[Curves]) -> list[Comparison]:
     """The tests on one data set are corrected together, whatever the condition and evaluator."""
     gains = holm(
         {
             (curves, selector): test
             for curves in one_dataset
-            if REFERENCE in curves.scores
+            if curves.reference in curves.scores
             for selector in curves.scores
-            if selector != REFERENCE and (test := _test(curves, selector, REFERENCE))
+            if selector != curves.reference
+            and (test := paired_test(curves, selector, curves.reference))
         }
     )
     found = []
@@ -76,7 +117,7 @@ def compare_with_random(one_dataset: list[Curves]) -> list[Comparison]:
     return found
 
 
-def _test(curves: Curves, one: str, other: str) -> Test | None:
+def paired_test(curves: Curves, one: str, other: str) -> Test | None:
     """None if no repeat has a result for both."""
     if not len(gains := present(curves.gains(one, other))):
         return None
@@ -85,11 +126,18 @@ def _test(curves: Curves, one: str, other: str) -> Test | None:
 
 def _standing(curves: Curves, selector: str, gain: Difference | None) -> Standing:
     scores, budgets = curves.paired(selector, selector)[0], curves.dataset.budgets
-    saving = None
+    saving, sign = None, curves.units.sign
     if gain and len(budgets) > 1:
-        ours, theirs = (curves.units.sign * each for each in curves.paired(selector, REFERENCE))
-        correlation = curves.overlap.correlation(selector, REFERENCE)
-        saving = labels_saved(ours, theirs, budgets, gain.level, correlation=correlation)
+        ours, theirs = (sign * each for each in curves.paired(selector, curves.reference))
+        saving = labels_saved(
+            ours,
+            theirs,
+            budgets,
+            gain.level,
+            correlation=curves.overlap.correlation(selector, curves.reference),
+            at_most=RECALL if curves.is_search else np.inf,
+        )
+        saving = replace(saving, target=sign * saving.target)
     return Standing(
         selector,
         repeats=len(scores),

@@ -7,16 +7,21 @@ from itertools import groupby
 from albench.analysis import verdict
 from albench.analysis.conditions import Robustness, across_conditions
 from albench.analysis.curves import collect
+from albench.analysis.names import Names, renamed
 from albench.analysis.ranks import Ranking, rank_by_condition
-from albench.analysis.standings import Comparison, compare_with_random
+from albench.analysis.recommendation import Recommendation, recommend
+from albench.analysis.standings import Comparison, compare_with_reference
 from albench.analysis.units import counted
-from albench.experiment.records import Cell, Run
+from albench.experiment.records import AUTO, Cell, Run
 
 SCOPE = "A verdict on a data set is about random splits of these very rows, not about new data."
 EXPLORATORY = (
     "Exploratory: the number of repeats was changed after results could be seen. "
     "Confirm it with a new --seed."
 )
+
+Part = Ranking | Comparison | Recommendation
+"""What a verdict can be about."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,14 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class Summary:
+    stored: Run
+    names: Names
     run: Run
+    """The stored run under its display names, as is all that follows."""
     comparisons: list[Comparison]
+    contests: list[Comparison]
+    """The comparisons in which every selector took part; not those of the recommended pair."""
+    recommendations: list[Recommendation]
     robustness: list[Robustness]
     rankings: list[Ranking]
     """Across data sets, one for each condition."""
@@ -62,31 +73,49 @@ class Summary:
 
     @property
     def verdict(self) -> str:
-        """All verdicts as one text, those across data sets first."""
-        return "\n".join(
-            [*map(self.verdict_on, self.rankings), *map(self.verdict_on, self.comparisons)]
-        )
+        """All verdicts as one text: across data sets, on each, and then the recommendations."""
+        parts: list[Part] = [*self.rankings, *self.comparisons, *self.recommendations]
+        return "\n".join(map(self.verdict_on, parts))
 
-    def verdict_on(self, part: Ranking | Comparison) -> str:
-        mark = "(Exploratory) " if self.run.exploratory else ""
+    def verdict_on(self, part: Part) -> str:
         if isinstance(part, Ranking):
-            return mark + verdict.across_datasets(part, bool(_shared_families(self.run)))
-        return mark + verdict.on_dataset(part)
+            with_families = bool(_shared_families(self.run))
+            return self.marked(verdict.across_datasets(part, self.run.datasets[0], with_families))
+        if isinstance(part, Recommendation):
+            return self.marked(verdict.recommendation(part))
+        return self.marked(verdict.on_dataset(part))
+
+    def marked(self, text: str) -> str:
+        return "(Exploratory) " * self.run.exploratory + text
 
 
-def summarize(run: Run) -> Summary:
+def summarize(stored: Run, names: Names | None = None) -> Summary:
+    names = names or Names()
+    run = renamed(stored, names)
     by_dataset = groupby(collect(run), lambda curves: curves.dataset.name)
-    found = [each for _, group in by_dataset for each in compare_with_random(list(group))]
-    problems = _problems(run.cells)
+    found = [each for _, group in by_dataset for each in compare_with_reference(list(group))]
+    contests, problems = _contests(run, found, names(AUTO)), _problems(run.cells)
     return Summary(
+        stored,
+        names,
         run,
         comparisons=found,
+        contests=contests,
+        recommendations=recommend(found, names),
         robustness=across_conditions(found),
-        rankings=rank_by_condition(found),
+        rankings=rank_by_condition(contests),
         caveats=_caveats(run, problems),
         notes=_notes(run),
         problems=problems,
     )
+
+
+def _contests(run: Run, comparisons: list[Comparison], auto: str) -> list[Comparison]:
+    """Without the evaluator ``auto``, if it was run only for the recommendation."""
+    with_auto = {cell.selector for cell in run.cells if cell.evaluator == auto}
+    with_others = {cell.selector for cell in run.cells if cell.evaluator != auto}
+    is_added = with_auto - {None} < with_others - {None}
+    return [each for each in comparisons if not (is_added and each.curves.evaluator == auto)]
 
 
 def _caveats(run: Run, problems: list[Problem]) -> list[str]:

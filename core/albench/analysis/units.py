@@ -36,7 +36,12 @@ class Units:
         return f"{value * self.factor:z.{self.decimals}f}"
 
     def change(self, value: float) -> str:
-        return f"{value * self.factor:+.{self.decimals}f}"
+        return f"{value * self.factor:+z.{self.decimals}f}"
+
+    def score(self, value: float) -> str:
+        """As in "87.1% accuracy" or "RMSE 0.35"."""
+        number = self.value(value)
+        return f"{number}% {self.name}" if self.percent else f"{self.name} {number}"
 
     def amount(self, value: float) -> str:
         """As in "2.1 points of accuracy" or "0.35 in RMSE"."""

@@ -3,79 +3,97 @@
 from collections.abc import Sequence
 
 from albench.analysis.curves import Curves
-from albench.analysis.paired import MIN_PAIRS, Difference
-from albench.analysis.ranks import Ranking
-from albench.analysis.savings import Saving
+from albench.analysis.paired import MIN_FOR_INTERVAL, MIN_PAIRS, Difference
+from albench.analysis.ranks import Ranking, typical_share
+from albench.analysis.recommendation import Recommendation
+from albench.analysis.savings import WORTH_SAYING, Saving
 from albench.analysis.standings import Comparison, Standing
 from albench.analysis.units import POINTS, Units, spending
+from albench.experiment.records import DatasetInfo
+
+_MOST_NAMES = 8
+"""A sentence counts the selectors beyond these."""
 
 
 def on_dataset(comparison: Comparison) -> str:
     """What the repeats show about this data set, condition and model."""
-    where, units = comparison.curves.name, comparison.curves.units
-    judged = [(each, each.gain) for each in comparison.standings if each.gain]
+    curves = comparison.curves
+    where, reference = curves.name, curves.reference
+    judged = [(each.selector, each.gain) for each in comparison.standings if each.gain]
     if not judged:
-        return f"No verdict on {where}: no selector has a result beside random's."
-    winners = [(each, gain) for each, gain in judged if gain.finding == "better"]
-    losers = [each.selector for each, gain in judged if gain.finding == "worse"]
-    open_ended = [(each, gain) for each, gain in judged if gain.finding == "inconclusive"]
-    if winners:
-        sentences = _winner(comparison, winners)
+        return f"No verdict on {where}: no selector has a result beside {reference}'s."
+    losers = [name for name, gain in judged if gain.finding == "worse"]
+    open_ended = {name: gain for name, gain in judged if gain.finding == "inconclusive"}
+    if best := comparison.winner:
+        sentences = [*_winner(comparison, best), *_runners_up(comparison, best)]
     elif open_ended:
-        sentences = [f"Inconclusive on {where}: no selector is shown to beat random."]
+        sentences = [f"Inconclusive on {where}: no selector is shown to beat {reference}."]
     else:
-        sentences = [f"On {where}, random did best."]
+        sentences = [f"On {where}, {reference} did best."]
     if losers:
-        sentences.append(f"{listed(losers)} did worse than random.")
+        sentences.append(f"{listed(losers)} did worse than {reference}.")
     if open_ended:
-        sentences.append(_what_could_hide(units, open_ended))
+        sentences.append(_what_could_hide(curves, open_ended))
     return " ".join(sentences)
 
 
-def _winner(comparison: Comparison, winners: list[tuple[Standing, Difference]]) -> list[str]:
-    (best, gain), *others = winners
-    curves, units = comparison.curves, comparison.curves.units
+def _winner(comparison: Comparison, best: Standing) -> list[str]:
+    curves = comparison.curves
     among = "" if best is comparison.standings[0] else " of those with a clear result"
-    direction = "" if units.sign > 0 else ", where lower is better,"
-    interval = " to ".join(units.value(end or 0) for end in (gain.low, gain.high))
-    sentences = [
-        f"On {curves.name}, {best.selector} did best{among}: it beats random by "
-        f"{units.amount(gain.mean)}{direction} on average (95% interval {interval})."
+    opening = f"On {curves.name}, {best.selector} did best{among}:"
+    lead = f"beats {curves.reference} by {_lead(curves.units, best)}."
+    if not (saving := best.proven_saving):
+        return [f"{opening} it {lead}"]
+    return [
+        f"{opening} it needs {instead(curves, saving)} to {target(curves, saving)}.",
+        f"It {lead}",
     ]
-    if best.saving and best.saving.clear and (best.saving.factor or 0) >= 1.05:
-        sentences.append(_saving(curves, best.saving))
-    if others:
-        names = [each.selector for each, _ in others]
-        leads = {name: comparison.head_to_head.get((best.selector, name)) for name in names}
-        close = [name for name, lead in leads.items() if not lead or lead[1].finding != "better"]
-        sentences.append(f"{listed(names)} also beat{'s' * (len(names) == 1)} random.")
-        if close:
-            sentences.append(f"The lead over {listed(close)} is within noise.")
-    return sentences
 
 
-def _saving(curves: Curves, saving: Saving) -> str:
-    target = "reach random's final score" if curves.run.scores_model else "find as many as random"
+def _lead(units: Units, standing: Standing) -> str:
+    assert standing.gain
+    gain, direction = standing.gain, "" if units.sign > 0 else ", where lower is better,"
+    interval = " to ".join(units.value(end or 0) for end in (gain.low, gain.high))
+    return f"{units.amount(gain.mean)}{direction} on average (95% interval {interval})"
+
+
+def _runners_up(comparison: Comparison, best: Standing) -> list[str]:
+    names = [each.selector for each in comparison.standings if each.is_better and each is not best]
+    if not names:
+        return []
+    also = f"{listed(names)} also beat{'s' * (len(names) == 1)} {comparison.curves.reference}."
+    close = [name for name in names if name not in comparison.beats[best.selector]]
+    return [also, f"The lead over {listed(close)} is within noise."] if close else [also]
+
+
+def instead(curves: Curves, saving: Saving) -> str:
+    """As in "38 labels instead of 100"."""
     needed = spending(curves.dataset, saving.labels or 0)
-    return f"To {target}, it needs {needed} instead of {saving.reference_labels:,.0f}."
+    return f"{needed} instead of {saving.reference_labels:,.0f}"
 
 
-def _what_could_hide(units: Units, cases: list[tuple[Standing, Difference]]) -> str:
-    names = listed([each.selector for each, _ in cases])
-    text = f"For {names}, a difference from random"
-    ends = [end for _, gain in cases for end in (gain.low, gain.high) if end is not None]
-    if len(ends) < 2 * len(cases) or (units.percent and max(map(abs, ends)) >= 1):
-        text += " of any size could still hide."
-    else:
-        text += f" of up to {units.amount(max(map(abs, ends)))} could still hide."
-    if min(gain.pairs for _, gain in cases) < MIN_PAIRS:
-        text += f" A verdict needs at least {MIN_PAIRS} repeats."
-    return text
+def target(curves: Curves, saving: Saving) -> str:
+    """As in "reach 87.1% accuracy"."""
+    if curves.is_search:
+        return f"find {saving.target:.0%} of the positives"
+    return f"reach {curves.units.score(saving.target)}"
 
 
-def across_datasets(ranking: Ranking, with_families: bool) -> str:
-    """What the data sets show about others like them."""
-    units = "families of data sets" if with_families else "data sets"
+def _what_could_hide(curves: Curves, gains: dict[str, Difference]) -> str:
+    ends = [end for gain in gains.values() for end in (gain.low, gain.high) if end is not None]
+    pairs, widest = min(gain.pairs for gain in gains.values()), max(map(abs, ends), default=0)
+    size = f"up to {curves.units.amount(widest)}"
+    if pairs < MIN_FOR_INTERVAL or len(ends) < 2 * len(gains) or curves.units.percent * widest >= 1:
+        size = "any size"
+    text = (
+        f"For {listed([*gains])}, a difference from {curves.reference} of {size} could still hide."
+    )
+    return text + f" A verdict needs at least {MIN_PAIRS} repeats." * (pairs < MIN_PAIRS)
+
+
+def across_datasets(ranking: Ranking, info: DatasetInfo, with_families: bool) -> str:
+    """What the data sets show about others like them. ``info`` is that of any one."""
+    units, reference = "families of data sets" if with_families else "data sets", ranking.reference
     where = f"{ranking.datasets} {units}" + f" under {ranking.condition}" * bool(ranking.condition)
     best, mean_rank = next(iter(ranking.mean_ranks.items()))
     lead = f"{best} has the best mean rank ({mean_rank:.1f} of {len(ranking.mean_ranks)})"
@@ -83,19 +101,91 @@ def across_datasets(ranking: Ranking, with_families: bool) -> str:
     losers = [name for name, gain in ranking.gains.items() if gain.finding == "worse"]
     if winners:
         verb = "beats" if len(winners) == 1 else "beat"
-        text = f"Across {where}, {lead}. {listed(winners)} {verb} random."
+        text = f"Across {where}, {lead}. {listed(winners)} {verb} {reference}."
+        if share := ranking.proven_shares.get(winners[0]):
+            text += f" On the median data set, {winners[0]} needs {per_hundred(info, share)}"
+            text += f" that {reference} needs."
     else:
-        text = f"Inconclusive across {where}: {lead}, but no selector is shown to beat random."
+        text = f"Inconclusive across {where}: {lead}, but no selector is shown to beat {reference}."
         if ranking.datasets < ranking.needed:
             text += f" A verdict needs at least {ranking.needed} {units}."
         elif (hidden := max(gain.high or 0 for gain in ranking.gains.values())) > 0:
             text += f" A typical gain of up to {POINTS.value(hidden)} points could still hide."
     if losers:
-        text += f" {listed(losers)} did worse than random."
+        text += f" {listed(losers)} did worse than {reference}."
     if ranking.left_out:
         text += f" Not ranked, for lack of results on some data sets: {listed(ranking.left_out)}."
     return text
 
 
+def per_hundred(info: DatasetInfo, share: float) -> str:
+    return f"{spending(info, max(1, 100 * share))} for every 100"
+
+
+def recommendation(found: Recommendation) -> str:
+    """Whether to label with ``select``'s defaults, and what that saves."""
+    curves, pair = found.comparison.curves, found.pair
+    opening, plain = f"Recommendation for {found.where}:", f"random labels with {found.model}"
+    if found.rival:
+        return (
+            f"{opening} label with {found.rival} and {found.model}, which beat the default "
+            "selector and learner of albench select here."
+        )
+    if saving := pair.proven_saving:
+        return (
+            f"{opening} label with albench select. Its selector and learner need "
+            f"{spending(curves.dataset, saving.labels or 0)} to {target(curves, saving)}, where "
+            f"{plain} need {saving.reference_labels:,.0f}. {_sources(saving, found.learner.saving)}"
+        )
+    if pair.is_better and pair.gain and found.learner.gain:
+        return (
+            f"{opening} label with albench select. Its selector and learner beat {plain} by "
+            f"{_lead(curves.units, pair)}, of which the learner alone gives "
+            f"{curves.units.value(found.learner.gain.mean)}. How many labels that saves is unclear."
+        )
+    text = (
+        f"{opening} none. The selector and learner of albench select are not shown to beat {plain}."
+    )
+    too_few = not pair.gain or pair.gain.pairs < MIN_PAIRS
+    return text + f" That needs at least {MIN_PAIRS} repeats." * too_few
+
+
+def _sources(pair: Saving, learner: Saving | None) -> str:
+    """How much of the pair's saving is the learner's."""
+    usual, needed = round(pair.reference_labels), round(pair.labels or 0)
+    alone = round(learner.labels) if learner and learner.labels else usual
+    if alone >= usual:
+        return "All of the saving comes from selection: on random labels, the learner saves none."
+    if alone <= needed:
+        return f"All of the saving comes from the learner: on random labels, it needs {alone:,}."
+    return (
+        f"The learner alone, on random labels, saves {usual - alone:,}; selection saves a further "
+        f"{alone - needed:,}."
+    )
+
+
+def recommendations(several: Sequence[Recommendation]) -> str:
+    """The same in brief, for several data sets or conditions."""
+    wins, cases = sum(each.pair.is_better for each in several), len(several)
+    text = (
+        "Recommendation: the selector and learner of albench select beat random labels with a "
+        f"plain model in {wins} of {cases} cases."
+    )
+    pair = typical_share((each.comparison, each.pair) for each in several)
+    learner = typical_share((each.comparison, each.learner) for each in several)
+    if pair and pair <= WORTH_SAYING and 2 * wins >= cases:
+        info = several[0].comparison.curves.dataset
+        alone = f"needs {100 * learner:.0f}" if learner and learner < 1 else "saves none"
+        text += (
+            f" In the median case they need {per_hundred(info, pair)}; the learner alone, on "
+            f"random labels, {alone}."
+        )
+    if beaten := sum(each.rival is not None for each in several):
+        text += f" In {beaten}, a selector with the plain model beats them."
+    return text
+
+
 def listed(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMES + 1:
+        names = [*names[:_MOST_NAMES], f"{len(names) - _MOST_NAMES} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,34 +1,45 @@
 """The results of a study."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from msgspec import structs
+
+from albench.analysis.curves import Curves, collect
 from albench.analysis.metrics import with_metric
+from albench.analysis.names import Names, check_names
+from albench.analysis.subset import Wanted, subset
 from albench.analysis.summary import Problem, Summary, summarize
 from albench.contracts.chart import Chart
 from albench.contracts.types import Array
-from albench.errors import ContractError, InputError
+from albench.errors import ContractError, InputError, suggest
 from albench.experiment.records import Run
 from albench.experiment.store import Store
-from albench.report import charts, markup, page, rows, sheets
+from albench.report import figures, markup, overview, page, rows
+from albench.report.figures import Plot
+from albench.report.overview import Table
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-Plot = Literal["curves", "differences", "time", "picks"]
+_WHY_EMPTY = {
+    "ranks": "ranks need results on two data sets, and span all data sets and evaluators",
+    "sensitivity": "it needs a sweep, such as 'alnr[mu=0.5|1|2]'",
+    "picks": "picks are mapped for the first repeat under the first condition",
+}
 
 
 class Results:
     """What ``compare`` returns. It shows as a table in a notebook."""
 
-    def __init__(self, run: Run, folder: Path | None = None) -> None:
+    def __init__(self, run: Run, folder: Path | None = None, names: Names | None = None) -> None:
         self.run = run
         self.folder = folder
         """Where the study is stored, if anywhere."""
+        self._names = names or Names()
 
     @classmethod
     def load(cls, folder: str | Path, run: int | None = None) -> "Results":
@@ -38,7 +49,11 @@ class Results:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarize(self.run)
+        return summarize(self.run, self._names)
+
+    @cached_property
+    def _curves(self) -> list[Curves]:
+        return collect(self.run)
 
     @property
     def verdict(self) -> str:
@@ -52,7 +67,23 @@ class Results:
 
     def with_metric(self, name: str) -> "Results":
         """The same results, with verdicts that rest on another recorded metric. Nothing is run."""
-        return Results(with_metric(self.run, name), self.folder)
+        return Results(with_metric(self.run, name), self.folder, self._names)
+
+    def with_reference(self, selector: str) -> "Results":
+        """The same results, with every selector judged against this one. Nothing is run."""
+        if selector not in self.run.selectors:
+            hint = suggest(selector, self.run.selectors)
+            raise InputError(f"The reference '{selector}' did not run in this study. {hint}")
+        return Results(structs.replace(self.run, reference=selector), self.folder, self._names)
+
+    def with_names(self, names: Mapping[str, str]) -> "Results":
+        """The same results, with other names in verdicts, tables and figures.
+
+        The keys are specs of selectors, evaluators, data sets or conditions. A name for ``alnr``
+        also serves ``alnr[mu=2]``. Scores and DataFrames keep the specs.
+        """
+        check_names(self.run, merged := Names({**self._names.given, **names}))
+        return Results(self.run, self.folder, merged)
 
     def to_frame(self) -> "pd.DataFrame":
         """Every score: dataset, selector, evaluator, repeat, budget, metric, value, condition."""
@@ -71,7 +102,7 @@ class Results:
         """
         if condition is not None and condition not in self.run.conditions:
             raise InputError(f"'{condition}' is none of the conditions {self.run.conditions}.")
-        for curves in (each.curves for each in self.summary.comparisons):
+        for curves in self._curves:
             if (
                 dataset in (None, curves.dataset.name)
                 and evaluator in (None, curves.evaluator)
@@ -98,30 +129,42 @@ class Results:
         """Selection times: dataset, selector, evaluator, repeat, budget, seconds, condition."""
         return _frame(rows.timings(self.run))
 
-    def charts(self, kind: Plot = "curves") -> list[Chart]:
+    def charts(self, kind: Plot = "curves", **part: Wanted) -> list[Chart]:
         """The panels that ``plot`` draws."""
-        comparisons = [each for each in self.summary.comparisons if each.standings]
-        if kind == "picks":
-            return [chart for each in comparisons for chart in charts.pick_maps(each)]
-        makers = {
-            "curves": charts.learning_curves,
-            "differences": charts.differences,
-            "time": charts.selection_time,
-        }
-        if kind not in makers:
-            raise InputError(f"Unknown plot '{kind}'. Choose from: {', '.join(makers)}, picks.")
-        return [replace(makers[kind](each), title=each.curves.name) for each in comparisons]
+        return figures.panels(subset(self.summary, **part), kind)
 
-    def plot(self, kind: Plot = "curves") -> "Figure":
-        """A Matplotlib figure with a panel for each data set, condition and evaluator."""
+    def plot(
+        self, kind: Plot = "curves", *, width: str | float | None = None, **part: Wanted
+    ) -> "Figure":
+        """A Matplotlib figure with a panel for each data set, condition and evaluator.
+
+        Args:
+            kind: ``curves``, ``differences``, ``time``, ``picks``, ``ranks`` or ``sensitivity``.
+            width: ``column``, ``page`` or inches: the size in print, with text of 8 points.
+            **part: The ``selectors``, ``datasets``, ``evaluators`` or ``conditions`` to show.
+                Colours and statistics stay those of the whole study.
+        """
         from albench.report import static
 
-        if not (panels := self.charts(kind)):
-            raise InputError("There is nothing to plot: no cell has finished.")
-        return static.draw(panels)
+        if not (panels := self.charts(kind, **part)):
+            why = _WHY_EMPTY.get(kind, "no cell has finished")
+            raise InputError(f"There is nothing to plot: {why}.")
+        return static.draw(panels, figures.inches(width))
+
+    def latex(self, kind: Table = "scores", **part: Wanted) -> str:
+        """Tables for a paper, in the style of ``booktabs``.
+
+        Args:
+            kind: ``scores`` (data sets by selectors, the best in bold), ``ranks``, ``wins``,
+                ``gains`` or ``budgets``.
+            **part: As for ``plot``.
+        """
+        if not (tables := overview.tables(subset(self.summary, **part), kind)):
+            raise InputError(f"There is no table: {_WHY_EMPTY.get(kind, 'no cell has finished')}.")
+        return markup.latex_tables(tables)
 
     def __repr__(self) -> str:
-        tables = map(markup.markdown, sheets.all_sheets(self.summary, with_budgets=False))
+        tables = map(markup.markdown, overview.all_sheets(self.summary, with_budgets=False))
         return "\n".join([*tables, self.verdict, *map(str, self.summary.problems)])
 
     def _repr_html_(self) -> str:

@@ -1,5 +1,6 @@
 """A figure described once, to be drawn in a page, a file or a terminal."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -42,3 +43,13 @@ class Chart:
     x_ticks: Sequence[float] = ()
     shading: Shading | None = None
     legend: bool = True
+    x_names: Sequence[str] = ()
+    """What to write at ``x_ticks``, instead of the numbers."""
+    y_names: Sequence[str] = ()
+    """Names for rows at y = 0, -1, -2 and so on, instead of a scale."""
+    y_bounds: tuple[float, float] = (-math.inf, math.inf)
+    """What y cannot pass, such as 0 and 100 for a percentage. Bands end there."""
+    band_name: str = ""
+    """What the bands mean, for the legend."""
+    note: str = ""
+    """How to read the chart. A page shows it below; a file leaves it to the paper's caption."""

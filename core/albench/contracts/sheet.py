@@ -10,3 +10,7 @@ class Sheet:
     rows: list[list[str]]
     text_columns: int = 1
     """So many columns at the left hold words; the rest hold numbers."""
+    note: str = ""
+    """How to read the table."""
+    bold: frozenset[tuple[int, int]] = frozenset()
+    """The row and column of each entry to stress, counted from 0."""

@@ -1,21 +1,13 @@
-"""The sentences that explain a report's tables."""
+"""The sentences that say what was done."""
 
 from albench.analysis.curves import Curves
-from albench.analysis.ranks import is_relative
-from albench.analysis.summary import Summary
 from albench.analysis.units import counted
-from albench.analysis.verdict import listed
 from albench.experiment.records import FULL_DATA_LABELS
 from albench.preparation.scaling import DESCRIPTIONS
 
 INTERVALS = (
     "Tests and their intervals allow for the number of comparisons, and for rows that repeats "
     "share."
-)
-CONDITIONS = "Change: the gain minus that under the first condition; * marks a clear one."
-STOPS = (
-    "Means over the repeats in which the rule fired. Lost is how much better the score is at the "
-    "last budget. Wasted was spent after the mean curve had first reached the score."
 )
 
 
@@ -54,27 +46,3 @@ def yardsticks(curves: Curves) -> str:
         guess = "commonest class" if info.classes else "mean"
         sentences.append(f"Always predicting the {guess}: {units.value(baseline)}.")
     return " ".join(sentences)
-
-
-def against_random(curves: Curves) -> str:
-    saved = "Cost saved is how many times less it costs to"
-    if not curves.dataset.counts_cost:
-        saved = "Labels saved is how many times fewer labels"
-    return (
-        f"Area is the curve's mean height. {saved} reach random's final score, with a 95% "
-        "interval, and where that score is reached."
-    )
-
-
-def ranks(summary: Summary) -> str:
-    """What the points in a table across data sets are points of."""
-    kinds = dict.fromkeys(
-        f"percent of random's {each.curves.units.name}"
-        if is_relative(each)
-        else f"points of {each.curves.units.name}"
-        for each in summary.comparisons
-    )
-    return (
-        f"Gains are in {listed(list(kinds))}. The verdict is about the typical gain, a kind of "
-        "median; each of its bounds holds with 95% confidence."
-    )

@@ -1,128 +1,189 @@
 """The figures of a report."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from albench.analysis.curves import Curves
-from albench.analysis.paired import margin_of_error
+from albench.analysis.paired import MIN_FOR_INTERVAL, Difference, margin_of_error
 from albench.analysis.ranks import Ranking
+from albench.analysis.recommendation import Recommendation
 from albench.analysis.standings import Comparison
-from albench.analysis.units import budget_name
+from albench.analysis.sweeps import Sweep, sweeps
+from albench.analysis.units import POINTS, Units, budget_name
 from albench.contracts.chart import Chart, Series
 from albench.contracts.types import Array
-from albench.experiment.records import REFERENCE, Run
+from albench.experiment.records import Run
+
+_BAND = "95% interval"
+_MOST_CLASSES = 8
+"""With more classes, a map shows the pool in one colour."""
 
 
 def learning_curves(comparison: Comparison) -> Chart:
     curves, units = comparison.curves, comparison.curves.units
-    series = [
-        _curve(curves, each.selector, curves.paired(each.selector, each.selector)[0])
-        for each in comparison.standings
-    ]
+    scores = {name: curves.paired(name, name)[0] for name in comparison.by_selector}
+    series = [_curve(curves, name, each) for name, each in scores.items()]
     if curves.full_data is not None:
         series.append(_level(curves, "full data", units.factor * curves.full_data))
-    subject = "Learning curves" if curves.run.scores_model else "Progress"
-    return Chart(f"{subject}, with 95% bands", budget_name(curves.dataset), units.title, series)
+    least = 0 if all(each.min() >= 0 for each in scores.values()) else -math.inf
+    most = units.factor if units.percent or curves.dataset.metric == "r2" else math.inf
+    title = "Learning curves" if curves.run.scores_model else "Progress"
+    return replace(_by_budget(curves, title, units.title, series), y_bounds=(least, most))
+
+
+def recommended(found: Recommendation) -> Chart:
+    return replace(
+        learning_curves(found.comparison), title="What the learner and the picks each add"
+    )
 
 
 def differences(comparison: Comparison) -> Chart:
     """Signed as in the tables: above zero is better, whichever way the metric points."""
     curves, units = comparison.curves, comparison.curves.units
     series = [
-        _curve(curves, name, units.sign * np.subtract(*curves.paired(name, REFERENCE)))
+        _curve(curves, name, units.sign * np.subtract(*curves.paired(name, curves.reference)))
         for name in (each.selector for each in comparison.standings if each.gain)
     ]
-    series.append(_level(curves, REFERENCE, 0))
-    title = "Paired difference from random, with 95% bands; up is better"
-    y_label = (
-        f"{'gain' if units.sign > 0 else 'drop'} in {units.name}" + " (points)" * units.percent
-    )
-    return Chart(title, budget_name(curves.dataset), y_label, series)
+    series.append(_level(curves, curves.reference, 0))
+    title = f"Gain over {curves.reference} on the same splits; up is better"
+    return _by_budget(curves, title, _gain_label(units), series)
 
 
 def selection_time(comparison: Comparison) -> Chart:
-    units = comparison.curves.units
+    run, units = comparison.curves.run, comparison.curves.units
     series = [
-        Series(
-            each.selector,
-            [each.seconds],
-            [units.factor * each.area],
-            "points",
-            place(comparison.curves.run, each.selector),
-        )
-        for each in comparison.standings
+        Series(name, [each.seconds], [units.factor * each.area], "points", place(run, name))
+        for name, each in comparison.by_selector.items()
     ]
     title = f"Mean {units.name} against selection time"
     return Chart(title, "seconds for one curve", units.title, series, log_x=True)
 
 
 def pick_maps(comparison: Comparison) -> list[Chart]:
-    """For each selector, its picks at the last budget of the first repeat and condition."""
+    """For each selector, its picks in the first repeat under the first condition."""
     curves, info, run = comparison.curves, comparison.curves.dataset, comparison.curves.run
     if info.map is None or curves.condition != run.conditions[0]:
         return []
     x, y, labels = np.array(info.map.x), np.array(info.map.y), np.array(info.map.labels)
-    clouds = [Series("pool", x.tolist(), y.tolist(), "cloud")]
-    if 0 < len(info.classes) <= 8:
+    clouds = [Series("pool", x.tolist(), y.tolist(), "cloud", 0)]
+    if 0 < len(info.classes) <= _MOST_CLASSES:
         clouds = [
             Series(name, x[labels == k].tolist(), y[labels == k].tolist(), "cloud", k)
             for k, name in enumerate(info.classes)
         ]
+    # Later on, the picks cover the pool whoever chose them.
+    steps = max(1, sum(4 * budget <= info.pool_rows for budget in info.budgets))
+    name = f"picks at a budget of {info.budgets[steps - 1]:,}"
     found = []
     for selector, repeats in curves.outcomes.items():
-        if 0 in repeats:
-            picks = repeats[0].picks
-            rows = picks[-1] if selector in run.afresh else [row for new in picks for row in new]
-            shown = np.isin(info.map.rows, rows)
-            colour = 0 if len(clouds) == 1 else None
-            points = Series("picks", x[shown].tolist(), y[shown].tolist(), "points", colour)
-            found.append(Chart(selector, "", "", [*clouds, points], legend=False))
+        if selector in comparison.by_selector and (first := repeats.get(0)):
+            picks = first.picks[steps - 1 if selector in run.afresh else 0 : steps]
+            shown = np.isin(info.map.rows, [row for new in picks for row in new])
+            points = Series(name, x[shown].tolist(), y[shown].tolist(), "points")
+            found.append(Chart(selector, "", "", [*clouds, points]))
     return found
 
 
 def critical_differences(ranking: Ranking, run: Run) -> Chart:
-    """Each selector hangs from its mean rank; a bar joins those that cannot be told apart."""
-    count, series = len(ranking.mean_ranks), []
-    for order, (name, mean_rank) in enumerate(ranking.mean_ranks.items()):
-        left = order < count / 2
-        height = 0.5 * len(ranking.cliques) + 1 + (order if left else count - 1 - order)
-        x = [mean_rank, mean_rank, 1 - 0.03 * count if left else 1.03 * count]
-        line = Series(
-            f"{name} ({mean_rank:.1f})", x, [0, height, height], "guide", place(run, name)
-        )
-        series.append(replace(line, caption="left" if left else "right"))
+    """A row for each selector. A bar at the right joins those that cannot be told apart."""
+    count = len(ranking.wins)  # of all that were ranked, shown or not
+    rows = {name: -row for row, name in enumerate(ranking.mean_ranks)}
+    series = [
+        Series(name, [rank], [rows[name]], "points", place(run, name))
+        for name, rank in ranking.mean_ranks.items()
+    ]
+    gap = 0.06 * count
     for level, clique in enumerate(ranking.cliques, 1):
-        ends = [
-            ranking.mean_ranks[clique[0]] - 0.01 * count,
-            ranking.mean_ranks[clique[-1]] + 0.01 * count,
-        ]
-        series.append(Series("not significantly different", ends, [0.5 * level] * 2, "bar"))
+        ends = [rows[clique[0]] + 0.2, rows[clique[-1]] - 0.2]
+        series.append(Series("not told apart", [count + gap * level] * 2, ends, "bar"))
     return Chart(
-        "Critical differences: a bar joins selectors that Wilcoxon-Holm cannot tell apart",
+        "Mean ranks and critical differences",
         "mean rank (1 is best)",
         "",
         series,
-        x_range=(1 - 0.45 * count, 1.45 * count),
-        x_ticks=range(1, count + 1, 1 + count // 15),
+        x_range=(1 - gap, count + gap * (len(ranking.cliques) + 1)),
+        x_ticks=range(1, count + 1, 1 + count // 9),
+        y_names=list(rows),
         legend=False,
+        note="A bar joins selectors that Wilcoxon's test with Holm's correction cannot tell apart.",
+    )
+
+
+def sensitivity(comparison: Comparison) -> list[Chart]:
+    """For each swept parameter, the gain at each of its values."""
+    units = comparison.curves.units
+    gains = {each.selector: each.gain for each in comparison.standings if each.gain}
+    return [
+        _sweep(comparison.curves.reference, each, gains, units, _gain_label(units))
+        for each in sweeps(name for name in comparison.curves.run.selectors if name in gains)
+    ]
+
+
+def sensitivity_across(ranking: Ranking, run: Run) -> list[Chart]:
+    """The same for the typical gain across data sets. Its interval is uneven, so has no band."""
+    gains = {
+        name: replace(gain, mean=gain.typical or 0, high=None)
+        for name, gain in ranking.gains.items()
+    }
+    label = "typical gain (points)"
+    return [
+        _sweep(ranking.reference, each, gains, POINTS, label)
+        for each in sweeps(name for name in run.selectors if name in gains)
+    ]
+
+
+def _sweep(
+    reference: str, sweep: Sweep, gains: dict[str, Difference], units: Units, label: str
+) -> Chart:
+    """The values stand at even steps, since they may be words, or 0 among powers of ten."""
+    series, last = [], len(sweep.values) - 1
+    for colour, (name, line) in enumerate(sweep.lines.items()):
+        found = {x: gains[line[value]] for x, value in enumerate(sweep.values) if value in line}
+        y = [units.factor * gain.mean for gain in found.values()]
+        margins = [gain.margin for gain in found.values()]
+        band = [] if None in margins else [units.factor * (each or 0) for each in margins]
+        series.append(Series(name, list(found), y, "curve", colour, band))
+    series.append(Series(reference, [0, last], [0, 0], "guide"))
+    ticks = range(0, last + 1, 1 + last // 8)
+    return Chart(
+        f"Sensitivity of {sweep.name} to {sweep.parameter}; up is better",
+        sweep.parameter,
+        label,
+        series,
+        x_ticks=ticks,
+        x_names=[sweep.values[tick] for tick in ticks],
+        band_name=_BAND,
     )
 
 
 def place(run: Run, selector: str) -> int | None:
     """A selector's place in the palette, the same in every figure."""
-    rivals = [name for name in run.selectors if name != REFERENCE]
+    rivals = [name for name in run.selectors if name != run.reference]
     return rivals.index(selector) if selector in rivals else None
 
 
+def _by_budget(curves: Curves, title: str, y_label: str, series: list[Series]) -> Chart:
+    """Budgets that grow by factors get a logarithmic axis."""
+    budgets = curves.dataset.budgets
+    log_x = len(budgets) > 2 and 4 * float(np.median(budgets)) < budgets[-1]
+    return Chart(title, budget_name(curves.dataset), y_label, series, log_x, band_name=_BAND)
+
+
+def _gain_label(units: Units) -> str:
+    return f"{'gain' if units.sign > 0 else 'drop'} in {units.name}" + " (points)" * units.percent
+
+
 def _curve(curves: Curves, selector: str, scores: Array) -> Series:
-    scores = curves.units.factor * scores
-    mean, band = scores.mean(axis=0).tolist(), margin_of_error(scores).tolist()
-    return Series(
-        selector, curves.dataset.budgets, mean, "curve", place(curves.run, selector), band
-    )
+    scores, colour = curves.units.factor * scores, place(curves.run, selector)
+    band = margin_of_error(scores).tolist() if len(scores) >= MIN_FOR_INTERVAL else []
+    mean = scores.mean(axis=0).tolist()
+    return Series(selector, curves.dataset.budgets, mean, "curve", colour, band)
 
 
 def _level(curves: Curves, name: str, value: float) -> Series:
-    budgets = curves.dataset.budgets
-    return Series(name, [budgets[0], budgets[-1]], [value, value], "guide")
+    """With one budget, the line reaches a little to either side of it."""
+    first, last = curves.dataset.budgets[0], curves.dataset.budgets[-1]
+    ends = [first, last] if first < last else [first - 1, last + 1]
+    return Series(name, ends, [value, value], "guide")

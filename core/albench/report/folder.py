@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from albench.analysis.summary import Summary
 from albench.contracts.chart import Chart
 from albench.errors import InputError
 from albench.experiment import store
-from albench.report import charts, markup, page, rows, sheets
+from albench.report import charts, figures, markup, overview, page, rows
 from albench.report.files import as_csv, check_writable, write_atomically
 
 _OUTPUTS = (
@@ -40,47 +40,52 @@ def claim(folder: Path) -> None:
 
 
 def write(folder: Path, summary: Summary) -> None:
-    run, tables = summary.run, sheets.all_sheets(summary)
+    """The CSV files keep the specs, whatever the display names."""
+    run, tables = summary.stored, overview.all_sheets(summary)
     write_atomically(folder / "curves.csv", as_csv(rows.curves(run)))
     write_atomically(folder / "picks.csv", as_csv(rows.picks(run)))
     write_atomically(folder / "answers.csv", as_csv(rows.answers(run)))
     write_atomically(folder / "timings.csv", as_csv(rows.timings(run)))
     write_atomically(folder / "tables.md", "\n".join(map(markup.markdown, tables)))
-    write_atomically(folder / "tables.tex", "\n".join(map(markup.latex, tables)))
+    write_atomically(folder / "tables.tex", markup.latex_tables(tables))
     write_atomically(folder / "report.html", page.page(summary))
 
 
-def write_figure(folder: Path, name: str, panels: Sequence[Chart], suffixes: Sequence[str]) -> None:
+def write_figure(
+    folder: Path,
+    name: str,
+    panels: Sequence[Chart],
+    suffixes: Sequence[str],
+    width: float | None = None,
+) -> None:
     from albench.report import static  # Matplotlib is slow to load
 
     check_writable(folder / "figures")
     (folder / "figures").mkdir(exist_ok=True)
-    figure = static.draw(panels)
+    figure = static.draw(panels, width)
     for suffix in suffixes:
         write_atomically(folder / "figures" / f"{name}.{suffix}", static.render(figure, suffix))
 
 
-def figures(summary: Summary) -> Iterator[tuple[str, list[Chart]]]:
-    """Every figure of the report, with a name for its file."""
-    run = summary.run
-    for ranking in summary.rankings:
-        stem = "critical-differences"
-        if len(run.conditions) > 1:
-            stem += f"-{run.conditions.index(ranking.condition) + 1}"
-        chart = charts.critical_differences(ranking, run)
-        if ranking.condition:
-            chart = replace(chart, title=f"{chart.title}\nUnder {ranking.condition}")
-        yield stem, [chart]
-    for number, comparison in enumerate(summary.comparisons, 1):
+def named_figures(whole: Summary, part: Summary) -> Iterator[tuple[str, list[Chart]]]:
+    """Every figure of a part of a study, with the name that its file has in the whole."""
+    conditions = whole.run.conditions
+    for ranking in part.rankings:
+        number = f"-{conditions.index(ranking.condition) + 1}" * (len(conditions) > 1)
+        yield f"critical-differences{number}", figures.across(part, ranking, "ranks")
+        if panels := figures.across(part, ranking, "sensitivity"):
+            yield f"sensitivity{number}", panels
+    for count, found in enumerate(whole.recommendations, 1):
+        if found in part.recommendations:
+            yield f"recommendation-{count}-{slug(found.where)}", [charts.recommended(found)]
+    numbers = {each.curves: number for number, each in enumerate(whole.comparisons, 1)}
+    for comparison in part.comparisons:
         curves = comparison.curves
         names = filter(None, (curves.dataset.name, curves.evaluator, curves.condition))
-        stem = "-".join([str(number), *map(slug, names)])
-        if comparison.standings:
-            yield f"{stem}-curves", [charts.learning_curves(comparison)]
-            yield f"{stem}-differences", [charts.differences(comparison)]
-            yield f"{stem}-time", [charts.selection_time(comparison)]
-        if maps := charts.pick_maps(comparison):
-            yield f"{stem}-picks", maps
+        stem = "-".join([str(numbers[curves]), *map(slug, names)])
+        for kind in get_args(figures.Plot):
+            if panels := figures.within(comparison, kind):
+                yield f"{stem}-{kind}", panels
 
 
 def slug(name: str) -> str:

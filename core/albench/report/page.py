@@ -1,53 +1,81 @@
-"""report.html: one file that works offline."""
+"""report.html: one file that works offline, and without scripts."""
 
-from importlib import resources
-from typing import Any
+from collections import defaultdict
+from functools import cache
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from albench.analysis.standings import Comparison
 from albench.analysis.summary import Summary
-from albench.experiment.records import REFERENCE
-from albench.report import captions, charts, interactive, sheets
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("albench.report"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
+from albench.contracts.sheet import Sheet
+from albench.report import (
+    answers,
+    captions,
+    charts,
+    figures,
+    layout,
+    markup,
+    overview,
+    palette,
+    sheets,
+    svg,
 )
+
+_MOST_OPEN = 2
+"""With more comparisons than this, their details start folded."""
+_MOST_IN_FULL = 24
+"""With more, each gets only its curves and tables, which keeps the page light."""
 
 
 def page(summary: Summary) -> str:
-    plotly = resources.files("plotly") / "package_data" / "plotly.min.js"
-    return _render("report.html", summary, plotly=plotly.read_text("utf-8"))
+    """The details are folded by data set, or by comparison if there is only one data set."""
+    parts: dict[str, list[Comparison]] = defaultdict(list)
+    for each in summary.comparisons:
+        curves = each.curves
+        parts[curves.dataset.name if len(summary.run.datasets) > 1 else curves.name].append(each)
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            summary=summary,
+            run=summary.run,
+            parts=parts,
+            anchors={each.curves: f"part-{k}" for k, each in enumerate(summary.comparisons, 1)},
+            unfolded=len(summary.comparisons) <= _MOST_OPEN,
+            in_full=len(summary.comparisons) <= _MOST_IN_FULL,
+        )
+    )
 
 
 def fragment(summary: Summary) -> str:
     """The verdicts and tables alone, for a notebook."""
-    return _render("fragment.html", summary)
+    return _templates().get_template("fragment.html").render(summary=summary)
 
 
-def _render(template: str, summary: Summary, **values: Any) -> str:
-    helpers = {
-        "charts": charts,
-        "sheets": sheets,
-        "captions": captions,
-        "figure": interactive.figure,
-        "wins": _wins,
-    }
-    return _TEMPLATES.get_template(template).render(
-        summary=summary, run=summary.run, **helpers, **values
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("albench.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    modules = answers, captions, charts, figures, layout, overview, palette, sheets, svg
+    templates.globals |= {module.__name__.rpartition(".")[2]: module for module in modules}
+    templates.globals["downloads"] = _downloads
+    return templates
 
 
-def _wins(comparison: Comparison) -> dict[tuple[str, str], tuple[float, bool]]:
-    """For each ordered pair: the first's share of wins, and whether the gap is significant."""
-    wins, verdicts = {}, {each.selector: each.gain for each in comparison.standings}
-    for (one, other), (share, test) in comparison.head_to_head.items():
-        if REFERENCE in (one, other):  # agree with the table of gains
-            test = verdicts[one] or verdicts[other] or test
-        clear = test.finding != "inconclusive"
-        wins[one, other], wins[other, one] = (share, clear), (1 - share, clear)
-    return wins
+def _downloads(sheet: Sheet) -> list[tuple[str, str, str]]:
+    """The table in other formats: each with its name, its suffix, and a link that holds it."""
+    texts = (
+        ("CSV", "csv", "\ufeff" + markup.csv(sheet)),  # by this mark, Excel knows UTF-8
+        ("LaTeX", "tex", markup.latex_tables([sheet])),
+    )
+    safe = " \\{}[]()$&+,=:;/~"
+    return [
+        (name, suffix, f"data:text/plain;charset=utf-8,{quote(text, safe, errors='replace')}")
+        for name, suffix, text in texts
+    ]

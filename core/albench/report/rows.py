@@ -68,6 +68,18 @@ def document(summary: Summary) -> dict[str, Any]:
         "exploratory": summary.run.exploratory,
         "caveats": summary.caveats,
         "goal": summary.run.goal,
+        "reference": summary.run.reference,
+        "recommendations": [
+            {
+                "dataset": each.comparison.curves.dataset.name,
+                "condition": each.comparison.curves.condition,
+                "verdict": summary.verdict_on(each),
+                "learner": each.learner,
+                "pair": each.pair,
+                "rival": each.rival,
+            }
+            for each in summary.recommendations
+        ],
         "tables": [_table(each, summary.verdict_on(each)) for each in summary.comparisons],
         "conditions": [
             {

@@ -1,36 +1,39 @@
-"""The tables of a report."""
+"""The tables about one data set."""
 
-from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
 from albench.analysis.changes import Change
 from albench.analysis.conditions import Robustness
-from albench.analysis.paired import LEVEL, Difference
-from albench.analysis.ranks import Ranking
-from albench.analysis.savings import Saving
+from albench.analysis.paired import MIN_PAIRS, Difference
+from albench.analysis.recommendation import Recommendation
 from albench.analysis.standings import Comparison, Standing
 from albench.analysis.stops import stoppings
-from albench.analysis.summary import Summary
-from albench.analysis.units import POINTS, Units, budget_name
+from albench.analysis.units import Units, budget_name, counted
+from albench.analysis.verdict import target
 from albench.contracts.sheet import Sheet
+from albench.report import captions
 
+BETTER, WORSE = "▲", "▼"
+"""Before an entry, these mark a significant difference."""
 _GAIN = "gain (95% interval)"
 
 
-def all_sheets(summary: Summary, with_budgets: bool = True) -> list[Sheet]:
-    """Every table, each with a title that stands by itself."""
-    found = [*map(ranks, summary.rankings), *map(across_conditions, summary.robustness)]
-    for each in summary.comparisons:
-        for sheet in [by_budget(each)] * with_budgets + findings(each):
-            found.append(replace(sheet, title=f"{each.curves.name}: {sheet.title}"))
-    return found
+def tone(entry: str) -> str:
+    """Whether to colour an entry as "better" or "worse"."""
+    return {"better": "better", "worse": "worse"}.get(entry) or (
+        {BETTER: "better", WORSE: "worse"}.get(entry[:1], "")
+    )
 
 
-def findings(comparison: Comparison) -> list[Sheet]:
+def mark(gain: Difference | None) -> str:
+    return {"better": f"{BETTER} ", "worse": f"{WORSE} "}.get(gain.finding if gain else "", "")
+
+
+def findings(comparison: Comparison, brief: bool = False) -> list[Sheet]:
     """The gains, and the goal's totals and the stopping rules if there are any."""
-    found = [against_random(comparison)]
+    found = [gains(comparison, brief)]
     if comparison.curves.dataset.totals:
         found.append(totals(comparison))
     if comparison.curves.run.stops:
@@ -38,56 +41,87 @@ def findings(comparison: Comparison) -> list[Sheet]:
     return found
 
 
-def by_budget(comparison: Comparison, at_most: int = 12) -> Sheet:
+def by_budget(comparison: Comparison, at_most: int = 13) -> Sheet:
     """Mean ± standard deviation at evenly spaced budgets."""
     units, info = comparison.curves.units, comparison.curves.dataset
     count, last = min(at_most, len(info.budgets)), len(info.budgets) - 1
     shown = [last - last * k // max(count - 1, 1) for k in reversed(range(count))]
     spent = "cost of the labels" if info.counts_cost else "number of labels"
+    rows = [
+        [name, *(_with_spread(each.mean[k], each.spread[k], each.repeats, units) for k in shown)]
+        for name, each in comparison.by_selector.items()
+    ]
+    spread = " ± standard deviation" * any(each.repeats > 1 for each in comparison.standings)
     return Sheet(
-        f"Mean {units.title} ± standard deviation, by {spent}",
+        f"Mean {units.title}{spread}, by {spent}",
         ["selector", *(f"{info.budgets[k]:,}" for k in shown)],
-        [
-            [
-                each.selector,
-                *(_with_spread(each.mean[k], each.spread[k], each.repeats, units) for k in shown),
-            ]
-            for each in comparison.standings
-        ],
+        rows,
+        note=captions.yardsticks(comparison.curves),
     )
 
 
-def against_random(comparison: Comparison, brief: bool = False) -> Sheet:
-    units, saved = comparison.curves.units, f"{budget_name(comparison.curves.dataset)} saved"
-    header = ["selector", "area", _GAIN, "verdict", saved, "time"]
-    rows = [_standing(each, units, brief) for each in comparison.standings]
+def gains(comparison: Comparison, brief: bool = False) -> Sheet:
+    """Each selector against the reference. A column that would be empty is left out."""
+    curves, units, standings = comparison.curves, comparison.curves.units, comparison.standings
+    spent, tested = budget_name(curves.dataset), [each.gain for each in standings]
+    has_interval = any(gain and gain.margin is not None for gain in tested)
+    columns = {
+        "selector": [each.selector for each in standings],
+        "verdict": [finding(gain, brief) if gain else "" for gain in tested],
+        f"{spent} needed": [needed(comparison, each) for each in standings],
+        _GAIN if has_interval else "gain": [with_interval(g, units) if g else "" for g in tested],
+        "area": [units.value(each.area) for each in standings],
+        "time": [duration(each.seconds) for each in standings],
+    }
     if not brief:
-        header += ["p (Holm)", "pairs"]
-    gain = "gain over random" if units.sign > 0 else "gain (drop from random)"
-    return Sheet(f"Area under the {units.name} curve, {gain}, and selection time", header, rows)
+        columns |= {
+            f"{spent} saved": [_factor(each) for each in standings],
+            "p (Holm)": [p_value(gain) if gain else "" for gain in tested],
+            "repeats": [str(each.gain.pairs if each.gain else each.repeats) for each in standings],
+        }
+    columns = {name: entries for name, entries in columns.items() if any(entries)}
+    direction = "" if units.sign > 0 else ", where lower is better"
+    return Sheet(
+        f"Each selector against {curves.reference}, in {units.name}{direction}",
+        list(columns) or ["selector"],
+        [list(row) for row in zip(*columns.values(), strict=True)],
+        text_columns=1 + ("verdict" in columns),
+        note=_about_gains(comparison, "≈" in "".join(columns.get(f"{spent} needed", []))),
+    )
 
 
-def _standing(each: Standing, units: Units, brief: bool) -> list[str]:
-    gain, tested = each.gain, ["", ""]
-    row = [each.selector, units.value(each.area), "", "", "", duration(each.seconds)]
-    if gain:
-        row[2:5] = [with_interval(gain, units), _finding(gain, brief), _saving(each.saving, brief)]
-        tested = [f"{gain.p:.2g}", str(gain.pairs)]
-    return row if brief else row + tested
+def _about_gains(comparison: Comparison, has_unclear: bool) -> str:
+    curves, sentences = comparison.curves, []
+    if saving := comparison.yardstick:
+        source = "" if curves.is_search else f", the score at which {curves.reference} ends"
+        unclear = f"; ≈ is within noise of {curves.reference}'s" * has_unclear
+        spent = budget_name(curves.dataset).capitalize()
+        sentences.append(f"{spent} needed: to {target(curves, saving)}{source}{unclear}.")
+    gain = "how much higher" if curves.units.sign > 0 else "how much lower"
+    sentences.append(
+        f"Area: the curve's mean height. Gain: {gain} it is than {curves.reference}'s."
+    )
+    return " ".join(sentences)
 
 
-def _saving(saving: Saving | None, brief: bool) -> str:
-    """A factor stands without its interval only if that leaves out 1."""
-    if saving is None:
+def needed(comparison: Comparison, each: Standing) -> str:
+    """What a selector spends to reach the target."""
+    if each.selector == comparison.curves.reference and comparison.yardstick:
+        return f"{comparison.yardstick.reference_labels:,.0f}"
+    if each.saving is None:
         return ""
-    if saving.factor is None:
+    if each.saving.labels is None:
         return "not reached"
-    if brief:
-        return f"{saving.factor:.1f}x at {saving.labels:,.0f}" if saving.clear else "unclear"
-    low, high = (f"{end:.1f}" if end else "not reached" for end in (saving.low, saving.high))
-    if not saving.clear:
-        return f"unclear ({low} to {high})"
-    return f"{saving.factor:.1f}x ({low} to {high}) at {saving.labels:,.0f}"
+    return f"{'≈' * (not each.saving.clear)}{each.saving.labels:,.0f}"
+
+
+def _factor(each: Standing) -> str:
+    """A factor is given only if its interval leaves out 1."""
+    saving = each.saving
+    if not (saving and saving.factor and each.gain and each.gain.pairs >= MIN_PAIRS):
+        return ""
+    low, high = (f"{end:.1f}" if end else "none" for end in (saving.low, saving.high))
+    return f"{f'{saving.factor:.1f}x' if saving.clear else 'unclear'} ({low} to {high})"
 
 
 def totals(comparison: Comparison) -> Sheet:
@@ -104,8 +138,8 @@ def totals(comparison: Comparison) -> Sheet:
             else:
                 some = f" ({total.repeats} of {each.repeats})" * (total.repeats < each.repeats)
                 row.append(_with_spread(total.mean, total.spread, total.repeats, units) + some)
-    title = "Whole curves: mean ± standard deviation, over the repeats that have the figure"
-    return Sheet(title, header, rows)
+    note = "Mean ± standard deviation, over the repeats that have the figure."
+    return Sheet("Whole curves", header, rows, note=note * (comparison.curves.run.repeats > 1))
 
 
 def stopping_rules(comparison: Comparison) -> Sheet:
@@ -117,40 +151,78 @@ def stopping_rules(comparison: Comparison) -> Sheet:
             figures = [f"{each.spent:,.0f}", score, lost, f"{each.wasted:,.0f}"]
         rows.append([each.rule, each.selector, f"{each.fired} of {each.repeats}", *figures])
     spent = budget_name(comparison.curves.dataset)
-    header = ["rule", "selector", "fired", spent, "score", "lost", "wasted"]
-    return Sheet(f"Where the stopping rules fired, and the {units.title} there", header, rows, 2)
+    return Sheet(
+        f"Where the stopping rules fired, and the {units.title} there",
+        ["rule", "selector", "fired", spent, "score", "lost", "wasted"],
+        rows,
+        text_columns=2,
+        note="Means over the repeats in which the rule fired. Lost is how much better the score is "
+        "at the last budget. Wasted was spent after the mean curve had first reached the score.",
+    )
 
 
 def across_conditions(robustness: Robustness) -> Sheet:
-    first, rows = robustness.first, []
-    for each in robustness.gains:
-        change = ""
-        if each.change:
-            clear = each.change.finding != "inconclusive"
-            change = "*" * clear + with_interval(each.change, first.units)
-        gain, finding = with_interval(each.gain, first.units), _finding(each.gain, brief=True)
-        rows.append([each.selector, each.condition or "default", gain, finding, change])
-    title = f"{first.name_without_condition}: gain over random in {first.units.name}, by condition"
-    return Sheet(title, ["selector", "condition", "gain", "verdict", "change"], rows, 2)
-
-
-def ranks(ranking: Ranking, brief: bool = False) -> Sheet:
-    rows = []
-    for name, mean_rank in ranking.mean_ranks.items():
-        row = [name, f"{mean_rank:.2f}", "", "", "", ""]
-        if gain := ranking.gains.get(name):
-            typical = POINTS.change(gain.typical or 0)
-            if gain.low is not None and gain.high is not None:
-                typical += f" ({POINTS.change(gain.low)} to {POINTS.change(gain.high)})"
-            row[2:] = [POINTS.change(gain.mean), typical, _finding(gain, brief), f"{gain.p:.2g}"]
-        rows.append(row)
-    title = f"Mean rank over {ranking.datasets} data sets"
-    if ranking.condition:
-        title += f" under {ranking.condition}"
-    if ranking.friedman_p is not None and not brief:
-        title += f" (Friedman p = {ranking.friedman_p:.2g})"
+    first, units = robustness.first, robustness.first.units
+    rows = [
+        [
+            each.selector,
+            each.condition or "default",
+            mark(each.gain) + with_interval(each.gain, units),
+            mark(each.change) + with_interval(each.change, units) if each.change else "",
+        ]
+        for each in robustness.gains
+    ]
+    where = first.name_without_condition
     return Sheet(
-        title, ["selector", "rank", "mean gain", "typical gain", "verdict", "p (Holm)"], rows
+        f"{where}: gain over {first.reference} in {units.name}, by condition",
+        ["selector", "condition", "gain", "change"],
+        rows,
+        text_columns=2,
+        note=f"Change: the gain minus that under the first condition. {BETTER} and {WORSE} mark "
+        "what is significantly above or below zero.",
+    )
+
+
+def wins(comparison: Comparison) -> Sheet:
+    title = f"Win matrix over {counted(comparison.curves.run.repeats, 'repeat')}"
+    return win_matrix(title, list(comparison.by_selector), comparison.wins, comparison.beats)
+
+
+def win_matrix(
+    title: str, names: list[str], wins: dict[str, dict[str, int]], beats: dict[str, list[str]]
+) -> Sheet:
+    def entry(one: str, other: str) -> str:
+        sign = BETTER * (other in beats[one]) + WORSE * (one in beats[other])
+        return "" if one == other else f"{sign} {wins[one][other]}–{wins[other][one]}".strip()
+
+    return Sheet(
+        title,
+        ["selector", *(str(number) for number in range(1, len(names) + 1))],
+        [
+            [f"{k}.\N{NO-BREAK SPACE}{one}", *(entry(one, other) for other in names)]
+            for k, one in enumerate(names, 1)
+        ],
+        note=f"The row's wins and losses against the column. {BETTER} and {WORSE} mark a "
+        "significant difference.",
+    )
+
+
+def recommended(several: list[Recommendation]) -> Sheet:
+    """What ``select``'s learner saves alone, and together with its selector."""
+    rows = [
+        [
+            each.where,
+            needed(each.comparison, each.comparison.by_selector[each.comparison.curves.reference]),
+            needed(each.comparison, each.learner),
+            mark(each.pair.gain) + needed(each.comparison, each.pair),
+        ]
+        for each in several
+    ]
+    return Sheet(
+        "What albench select would need to reach the final score of random labels",
+        ["data set", "random, plain model", "random, its learner", "its selector and learner"],
+        rows,
+        note=f"{BETTER} and {WORSE} mark a significantly better or worse curve; ≈ is within noise.",
     )
 
 
@@ -167,31 +239,31 @@ def _change(change: Change) -> list[str]:
     units, gain = change.units, change.gain
     row = [change.selector, units.value(change.before), "", "", "no result", ""]
     if gain and change.after is not None:
-        finding = "unchanged" if gain.mean == 0 and gain.p == 1 else _finding(gain)
+        verdict = "unchanged" if gain.mean == 0 and gain.p == 1 else finding(gain)
         slowdown = f"{change.slowdown:.1f}x" if change.slowdown else ""
-        row[2:] = [units.value(change.after), with_interval(gain, units), finding, slowdown]
+        row[2:] = [units.value(change.after), with_interval(gain, units), verdict, slowdown]
     if change.newly_failed:
         row[4] = f"{change.newly_failed} failed"
     return row
 
 
-def _finding(gain: Difference, brief: bool = False) -> str:
-    """Only too few pairs can leave a finding open although its interval leaves out zero."""
-    if gain.finding != "inconclusive":
-        return gain.finding
-    if gain.p < LEVEL:
-        return "too few" if brief else "too few pairs"
-    return "unclear" if brief else gain.finding
+def finding(gain: Difference, brief: bool = False) -> str:
+    if gain.pairs < MIN_PAIRS:
+        return "too few" if brief or gain.typical is not None else "too few repeats"
+    return "unclear" if gain.finding == "inconclusive" else gain.finding
+
+
+def p_value(gain: Difference) -> str:
+    return "" if gain.pairs < MIN_PAIRS else "<0.001" if gain.p < 0.001 else f"{gain.p:.2g}"
 
 
 def with_interval(gain: Difference, units: Units) -> str:
-    if gain.high is None:
-        return units.change(gain.mean)
-    return f"{units.change(gain.mean)} ± {units.value(gain.high - gain.mean)}"
+    margin = "" if gain.margin is None else f" ± {units.value(gain.margin)}"
+    return units.change(gain.mean) + margin
 
 
 def _with_spread(mean: float, spread: float, repeats: int, units: Units) -> str:
-    return units.value(mean) + f"±{units.value(spread)}" * (repeats > 1)
+    return units.value(mean) + f"±{units.value(spread)}" * (repeats > 1 and spread > 0)
 
 
 def duration(seconds: float) -> str:

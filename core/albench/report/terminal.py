@@ -1,24 +1,32 @@
 """A report for the terminal. Everything is printed as ``Text``, so that no name is markup."""
 
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 import plotille
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from albench.analysis.standings import Comparison
 from albench.analysis.summary import Summary
-from albench.contracts.chart import Chart
 from albench.contracts.sheet import Sheet
-from albench.experiment.records import REFERENCE
-from albench.report import captions, charts, sheets
+from albench.report import answers, captions, charts, overview, sheets
+from albench.report.layout import lay_out
 from albench.report.text import for_terminal, shortened
 
-_STYLES = {"better": "bold blue", "worse": "bold red"}
+_STYLES = {"better": "blue", "worse": "red"}
 _CURVE_COLOURS = ("blue", "yellow", "cyan", "magenta")
 _NAME_WIDTH = 24
+_GAP = 2
+_MOST_DRAWN = 2
+"""A study with more comparisons than this opens with its summary, and draws no curves."""
+_MOST_DETAILED = 8
+"""With more, on several data sets, the summary is all."""
+_MOST_LISTED = 32
+"""With more, their scores would push the verdicts far off the screen."""
 
 
 def say(console: Console, text: str, style: str = "") -> None:
@@ -26,85 +34,130 @@ def say(console: Console, text: str, style: str = "") -> None:
 
 
 def show(console: Console, summary: Summary) -> None:
-    """Each data set's comparisons, then how they hold up across conditions; then the rankings."""
-    for name, comparisons in groupby(summary.comparisons, lambda each: each.curves.dataset.name):
+    """The summary of a large study, then the details of a small one, then the recommendation."""
+    is_large = bool(summary.rankings) or len(summary.contests) > _MOST_DRAWN
+    datasets = {each.curves.dataset.name for each in summary.contests}
+    if is_large:
+        _show_summary(console, summary)
+    if len(summary.contests) <= _MOST_DETAILED or len(datasets) == 1:
+        _show_details(console, summary, draw=not is_large)
+    else:
+        say(console, "For one data set's tables, see the page, or run albench report -d NAME.\n")
+    say(console, " ".join([captions.INTERVALS, *summary.caveats]), "dim")
+    if answer := answers.recommendation(summary):
+        console.print()
+        if 1 < len(summary.recommendations) <= _MOST_LISTED:
+            show_sheet(console, sheets.recommended(summary.recommendations))
+        say(console, answer.text, "bold")
+
+
+def _show_summary(console: Console, summary: Summary) -> None:
+    for ranking in summary.rankings:
+        say(console, f"{summary.verdict_on(ranking)}\n", "bold")
+    for ranking in summary.rankings:
+        show_sheet(console, overview.ranks(ranking, summary, brief=True))
+    if len(summary.contests) <= _MOST_LISTED or not summary.rankings:
+        for sheet in overview.tables(summary, "scores"):
+            show_sheet(console, sheet)
+
+
+def _show_details(console: Console, summary: Summary, draw: bool) -> None:
+    for name, comparisons in groupby(summary.contests, lambda each: each.curves.dataset.name):
         for number, comparison in enumerate(comparisons):
             say(console, comparison.curves.name, "bold underline")
             if number == 0:
                 say(console, captions.method(comparison.curves))
             if comparison.standings:
-                _show_comparison(console, comparison, draw=len(summary.comparisons) <= 3)
+                _show_comparison(console, comparison, draw)
             say(console, f"{summary.verdict_on(comparison)}\n", "bold")
         for each in summary.robustness:
             if each.first.dataset.name == name:
-                show_sheet(console, sheets.across_conditions(each), captions.CONDITIONS)
-    for ranking in summary.rankings:
-        show_sheet(console, sheets.ranks(ranking, brief=True), captions.ranks(summary))
-        say(console, f"{summary.verdict_on(ranking)}\n", "bold")
-    say(console, " ".join([captions.INTERVALS, *summary.caveats]), "dim")
+                show_sheet(console, sheets.across_conditions(each))
 
 
 def _show_comparison(console: Console, comparison: Comparison, draw: bool) -> None:
-    curves = comparison.curves
     console.print()
-    if draw and len(curves.dataset.budgets) > 1:
-        _draw(console, charts.learning_curves(comparison))
-    show_sheet(console, _widest_that_fits(comparison, console.width), captions.yardsticks(curves))
-    show_sheet(console, sheets.against_random(comparison, brief=True))
-    if curves.dataset.totals:
-        show_sheet(console, sheets.totals(comparison))
-    if curves.run.stops:
-        show_sheet(console, sheets.stopping_rules(comparison), captions.STOPS)
+    if draw and len(comparison.curves.dataset.budgets) > 1:
+        _draw(console, comparison)
+    tables = (sheets.by_budget(comparison, count) for count in range(13, 0, -1))
+    fitting = (each for each in tables if len(_blocks(each, console.width)) == 1)
+    for sheet in (next(fitting), *sheets.findings(comparison, brief=True)):
+        show_sheet(console, sheet)
 
 
-def show_sheet(console: Console, sheet: Sheet, footer: str | None = None) -> None:
-    """Numbers are never cut; words give way."""
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for k, (name, width) in enumerate(zip(sheet.header, _widths(sheet), strict=True)):
-        if k < sheet.text_columns:
-            grid.add_column(Text(name), overflow="fold")
-        else:
-            grid.add_column(Text(name), justify="right", no_wrap=True, min_width=width)
-    for row in sheet.rows:
-        grid.add_row(*(Text(for_terminal(cell), _STYLES.get(cell, "")) for cell in row))
+def show_sheet(console: Console, sheet: Sheet) -> None:
+    """Numbers are never cut: words give way, and columns that do not fit go on below."""
     say(console, sheet.title)
-    console.print(grid)
-    say(console, f"{footer}\n" if footer else "")
+    widths = _widths(sheet)
+    for number, columns in enumerate(_blocks(sheet, console.width)):
+        grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+        for k in columns:
+            name = Text(for_terminal(sheet.header[k]))
+            if k < sheet.text_columns:
+                grid.add_column(name, overflow="fold")
+            else:
+                grid.add_column(name, justify="right", overflow="fold", min_width=widths[k])
+        for row in range(len(sheet.rows)):
+            grid.add_row(*(_entry(sheet, row, k) for k in columns))
+        console.print(*[""] * (number > 0), grid)
+    if sheet.note:
+        say(console, sheet.note, "dim")
+    console.print()
+
+
+def _entry(sheet: Sheet, row: int, column: int) -> Text:
+    text = sheet.rows[row][column]
+    style = _STYLES.get(sheets.tone(text), "") + " bold underline" * ((row, column) in sheet.bold)
+    return Text.assemble((for_terminal(text), style.strip()))
 
 
 def _widths(sheet: Sheet) -> list[int]:
-    return [max(map(len, column)) for column in zip(sheet.header, *sheet.rows, strict=True)]
+    """The least for each column. Names, and headers, may take several lines."""
+    found = []
+    for k, (name, *entries) in enumerate(zip(sheet.header, *sheet.rows, strict=True)):
+        longest = max(map(cell_len, entries), default=0)
+        widest = max(longest, min(cell_len(name), _NAME_WIDTH))
+        found.append(min(widest, _NAME_WIDTH) if k < sheet.text_columns else widest)
+    return found
 
 
-def _widest_that_fits(comparison: Comparison, width: int) -> Sheet:
-    for count in range(12, 0, -1):
-        names, *numbers = _widths(sheet := sheets.by_budget(comparison, count))
-        if min(names, _NAME_WIDTH) + sum(numbers) + 2 * len(numbers) <= width:
-            break
-    return sheet
+def _blocks(sheet: Sheet, width: int) -> list[list[int]]:
+    """The columns in groups that fit. Each begins with the columns of words."""
+    widths, words = _widths(sheet), list(range(sheet.text_columns))
+    blocks = [words.copy()]
+    for column in range(len(words), len(widths)):
+        needed = sum(widths[k] + _GAP for k in blocks[-1]) + widths[column]
+        if needed > width and blocks[-1] != words:
+            blocks.append(words.copy())
+        blocks[-1].append(column)
+    return blocks
 
 
-def _draw(console: Console, chart: Chart) -> None:
-    """Random and the best curves: as many as colours tell apart, or one without colours."""
+def _draw(console: Console, comparison: Comparison) -> None:
+    """The reference and the best curves: as many as colours tell apart, or one without colours."""
+    chart, reference = charts.learning_curves(comparison), comparison.curves.reference
     coloured = console.color_system is not None and not console.no_color
-    curves = [series for series in chart.series if series.style == "curve"]
-    rivals = [series for series in curves if series.name != REFERENCE][: 4 if coloured else 1]
+    curves = [replace(series, band=()) for series in chart.series if series.style == "curve"]
+    rivals = [series for series in curves if series.name != reference][: 4 if coloured else 1]
     shown = [*zip(rivals, _CURVE_COLOURS, strict=False)]
-    shown += [(series, "white") for series in curves if series.name == REFERENCE]
-    x, values = curves[0].x, [value for series, _ in shown for value in series.y]
-    low, high, height = min(values), max(values), 10
-    width, pad = max(20, min(console.width, 80) - 10), 1e-6 * (high - low) or 1
-    canvas = plotille.Canvas(width, height, x[0], low - pad, x[-1] + 1e-6, high + pad)
+    shown += [(series, "white") for series in curves if series.name == reference]
+    layout = lay_out(replace(chart, series=[series for series, _ in shown]))
+    x, y, width, height = layout.x, layout.y, max(20, min(console.width, 80) - 10), 10
+    canvas = plotille.Canvas(width, height)
     for series, colour in reversed(shown):
-        points = list(zip(series.x, series.y, strict=True))
-        for start, end in pairwise(points):
+        for start, end in pairwise(zip(x.share(series.x), y.share(series.y), strict=True)):
             canvas.line(*start, *end, color=colour if coloured else None)
     key = [
-        Text(f"━ {for_terminal(shortened(series.name, _NAME_WIDTH))} {series.y[-1]:.3g}", colour)
-        for series, colour in shown
+        Text(f"━ {for_terminal(shortened(each.name, _NAME_WIDTH))} {y.text(each.y[-1])}", colour)
+        for each, colour in shown
     ]
-    console.print(Text("  ").join([Text(chart.y_label), *key]))
+    console.print(Text("  ").join([Text(for_terminal(y.label)), *key]))
+    rows = (height * (1 - y.share([*y.ticks]))).astype(int).tolist()
+    names = dict(zip(rows, y.ticks.values(), strict=True))
     for row, line in enumerate(canvas.plot().splitlines()):
-        label = f"{high - (high - low) * row / (height - 1):.3g}" if row % 3 == 0 else ""
-        console.print(Text(f"{label:>8}│") + Text.from_ansi(line), no_wrap=True)
-    say(console, f"{'':8}└{'─' * width}\n{'':9}{x[0]:<8}{chart.x_label:^{width - 16}}{x[-1]:>8}\n")
+        console.print(Text(f"{names.get(row, ''):>8}│") + Text.from_ansi(line), no_wrap=True)
+    ticks = ""
+    for share, name in zip(x.share([*x.ticks]), x.ticks.values(), strict=True):
+        ticks = f"{ticks} ".ljust(9 + min(int(width * share) - len(name) // 2, width - len(name)))
+        ticks += name
+    say(console, f"{'':8}└{'─' * width}\n{ticks}\n{'':9}{x.label:^{width}}\n")

@@ -1,9 +1,11 @@
 """Users' text stays text, wherever it is shown."""
 
 import re
+import unicodedata
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(r"[+-]?(\d[\d.,]*|\.\d+)([eE][+-]?\d+)?%?|-")
+_MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -16,7 +18,18 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "*": "{*}",
     "±": r"$\pm$",
     "²": "$^2$",
+    '"': r"\texttt{\char34}",
+    "▲": r"$\bigtriangleup$",
+    "▼": r"$\bigtriangledown$",
+    "†": r"\dag{}",
+    "≈": r"$\approx$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "−": "$-$",
 }
+for _letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":  # which pdfLaTeX has only in mathematics
+    _name = unicodedata.name(_letter).split()[-1].lower().replace("lamda", "lambda")
+    _LATEX[_letter] = f"$\\{_name.title() if _letter.isupper() else _name}$"
 
 
 def for_terminal(text: str) -> str:
@@ -35,7 +48,8 @@ def for_markdown(text: str) -> str:
 
 
 def for_latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in text)
+    text = _MINUS.sub("−", " ".join(for_terminal(text).split()))
+    return "".join(_LATEX.get(character, character) for character in text).replace("--", "-{}-")
 
 
 def shortened(text: str, width: int) -> str:

@@ -158,7 +158,9 @@ def test_data_sets_are_the_units_across_data_sets():
     assert first.startswith("Inconclusive across 5")
     assert first.endswith("needs at least 6 data sets.")
     summary = study({str(k): noisy(rng, EFFECTS) for k in range(10)})
-    assert "beat random. bad did worse" in summary.verdict.splitlines()[0]
+    first, *_ = summary.verdict.splitlines()
+    assert "good and twin beat random." in first
+    assert first.endswith("bad did worse than random.")
     assert [set(clique) for clique in summary.ranking.cliques] == [{"good", "twin"}]
 
 
@@ -200,3 +202,13 @@ def test_ranks_follow_scipy_against_any_reference():
     assert rank(values, reference="b").gains["random"].finding == "worse"
     with pytest.raises(albench.InputError, match="not among"):
         rank(values, reference="c")
+
+
+@pytest.mark.parametrize("levels", [2, 5, 1000])
+def test_ranks_and_friedmans_test_are_scipys_with_ties_too(levels):
+    values = np.random.default_rng(0).integers(levels, size=(4, 9)).astype(float)
+    names = ["random", "a", "b", "c"]
+    found = rank(dict(zip(names, values, strict=True)))
+    means = stats.rankdata(-values, axis=0).mean(axis=1)
+    assert [found.mean_ranks[name] for name in names] == pytest.approx(means)
+    assert found.friedman_p == pytest.approx(stats.friedmanchisquare(*values).pvalue)

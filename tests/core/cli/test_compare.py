@@ -16,7 +16,7 @@ def test_the_bare_command_tells_a_newcomer_what_happened():
     for part in (
         "digits with logistic",
         "scale global",
-        "digits with auto",
+        "Recommendation for digits: label with albench select",
         "Full data",
         "±",
         "did best",

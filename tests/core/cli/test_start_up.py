@@ -26,7 +26,7 @@ def printed(code, **variables):
 
 
 def test_a_label_free_select_loads_no_heavy_library_that_it_does_not_use():
-    heavy = {"scipy.stats", "scipy.optimize", "sklearn", "matplotlib", "numba", "plotly"}
+    heavy = {"scipy.stats", "scipy.optimize", "sklearn", "matplotlib", "numba"}
     assert not heavy & set(printed(SELECT))
 
 

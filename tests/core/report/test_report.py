@@ -1,10 +1,10 @@
-import shutil
 from pathlib import Path
 
 import pytest
 
 import albench
 from albench.report import text
+from browsing import opened
 from support import clusters, records
 
 SCRIPT = "<script>window.hacked=1</script><img src=x onerror=window.hacked=1>"
@@ -33,49 +33,22 @@ def folder(tmp_path_factory):
     ).folder
 
 
-@pytest.fixture(scope="module")
-def page(folder):
-    sync_api = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("no Chromium on the PATH")
-    with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_context(
-            offline=True, viewport={"width": 1200, "height": 9000}
-        ).new_page()
-        page.problems = []
-        page.on("pageerror", lambda error: page.problems.append(error))
-        page.on(
-            "console",
-            lambda message: message.type == "error" and page.problems.append(message.text),
-        )
-        page.on(
-            "request",
-            lambda request: request.url.startswith("http") and page.problems.append(request.url),
-        )
-        page.goto((folder / "report.html").as_uri())
-        page.wait_for_function(
-            "() => [...document.querySelectorAll('.plot')].every(p => p.querySelector('svg'))"
-        )
-        yield page
-        browser.close()
-
-
-def test_the_page_draws_offline_and_runs_nothing_of_the_users(page):
+def test_the_page_draws_offline_and_runs_nothing_of_the_users(folder, browser):
+    page = opened(browser, folder / "report.html")
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    page.locator(".tall .plot > svg").first.hover()
     assert page.problems == []
     assert page.evaluate("window.hacked") is None
     assert page.locator("img").count() == 0
+    assert "<script>" in page.inner_text(".readout")
     content = page.inner_text("body")
-    assert SCRIPT in content
     parts = [
         "across 2 data sets",
-        "Critical differences",
+        "critical differences",
         "Learning curves",
-        "Paired difference",
+        "Gain over random",
         "against selection time",
-    ]
-    parts += [
-        "Win matrix",
+        "Win matrix over 6 repeats",
         "Where the picks fall",
         "broken failed",
         "albench.compare(",
@@ -85,18 +58,6 @@ def test_the_page_draws_offline_and_runs_nothing_of_the_users(page):
     places = [content.find(part) for part in parts]
     assert places == sorted(places)
     assert places[0] >= 0
-
-
-def test_curves_show_values_on_hover_and_can_be_switched_off(page):
-    plot = page.locator(".tall .plot").first
-    plot.locator(".nsewdrag").hover(force=True)
-    plot.locator(".hoverlayer").get_by_text("ted :").wait_for()
-    before = plot.locator(".scatterlayer .trace").count()
-    plot.locator(".infolayer .legendtoggle").first.click()
-    page.wait_for_function(
-        "n => document.querySelector('.tall .plot .scatterlayer').childElementCount == n",
-        arg=before - 2,  # the curve and its band
-    )
 
 
 def test_names_stay_text_in_the_terminal_and_in_every_file(folder, cli):

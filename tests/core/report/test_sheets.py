@@ -119,11 +119,40 @@ def test_too_few_repeats_are_named_beside_an_interval_that_leaves_out_zero():
     assert "too few" in shown(one_table(gain=0.3, repeats=4))
 
 
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_one_or_two_repeats_get_no_intervals(repeats):
+    run = one_table(repeats=repeats)
+    run.datasets[0].columns = 1
+    results, text = albench.Results(run), shown(run)
+    assert "1 column," in text
+    assert ("±" in text) == (repeats == 2)  # a standard deviation
+    assert "interval)" not in text
+    assert "of any size could still hide" in text
+    assert not any(series.band for series in results.charts()[0].series)
+
+
+def test_a_large_study_opens_with_its_summary():
+    text = shown(with_conditions("abcdefg"))
+    assert text.startswith("Across 7 data sets, frail has the best mean rank")
+    assert text.index("Mean rank over 7") < text.index("Mean accuracy (%) over the budgets")
+    assert "standard deviation" not in text
+
+
+def test_columns_that_do_not_fit_go_on_below():
+    header = ["data", *(f"selector-{k}" for k in range(20))]
+    console = Console(file=io.StringIO(), width=60)
+    terminal.show_sheet(console, albench.Sheet("t", header, [["iris", *map(str, range(100, 120))]]))
+    words = console.file.getvalue().split()
+    assert [word for word in words if word.isdigit()] == [*map(str, range(100, 120))]
+    assert set(header) <= set(words)
+    assert words.count("iris") > 1
+
+
 def test_budgets_that_count_cost_say_so():
     run = one_table()
     run.datasets[0].counts_cost = True
     text = shown(run)
-    assert "cost saved" in text
+    assert "cost needed" in text
     assert "it needs a cost of" in text
     assert "number of labels" not in text
 
@@ -140,6 +169,14 @@ def test_find_scores_no_model_and_shows_its_totals():
     assert "On d, a did best" in text
     assert "a 60.0±14.1 (2 of 6) random not reached" in text
     assert "flatters" not in text
+
+
+def test_a_search_aims_at_95_percent_of_the_positives():
+    """The last positive comes at the very end, so all of them would save nothing."""
+    curves = {"random": [0.25, 0.5, 0.75, 1], "a": [0.9, 0.98, 0.99, 1]}
+    run = made_up({"d": {name: np.tile(each, (6, 1)) for name, each in curves.items()}}, "found")
+    run.goal, run.scores_model = "find", False
+    assert "it needs 16 labels instead of 38 to find 95% of the positives" in shown(run)
 
 
 def test_a_stopping_rule_shows_what_it_lost_and_wasted():
