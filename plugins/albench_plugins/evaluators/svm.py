@@ -1,8 +1,10 @@
 """scikit-learn's support vector machines, made fast on a few wide rows."""
 
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.svm import SVC, LinearSVC
 
 from albench import Array, Matrix
@@ -28,7 +30,7 @@ class WideLinearSVC(OnFilledColumns, LinearSVC):  # type: ignore[misc]
 
 
 class RbfSVC(Classifier):
-    """scikit-learn's ``SVC``, whose own kernel loop is many times slower on wide rows."""
+    """scikit-learn's ``SVC``, whose own loops are many times slower than matrix products."""
 
     def __init__(
         self,
@@ -46,14 +48,15 @@ class RbfSVC(Classifier):
         if isinstance(gamma, str):
             gamma = 1 / (X.shape[1] if gamma == "auto" else nx.total_variance(X))
         self.kernel_ = nx.Kernel("rbf", gamma)
-        self.rows_ = X if X.shape[0] <= _TABLE_ROWS else None
-        self.svc_ = SVC(
-            C=self.C,
-            gamma=gamma,
-            kernel="rbf" if self.rows_ is None else "precomputed",
-            decision_function_shape="ovo",
-        )
-        self.svc_.fit(self._input(X), codes, weights)
+        if X.shape[0] <= _TABLE_ROWS:
+            svc = SVC(C=self.C, kernel="precomputed").fit(self.kernel_(X, X), codes, weights)
+        else:
+            svc = SVC(C=self.C, gamma=gamma).fit(X, codes, weights)
+        # scikit-learn turns libsvm's signs around if there are two classes.
+        sign = -1 if len(self.classes_) == 2 else 1
+        dual = svc.dual_coef_.toarray() if sparse.issparse(svc.dual_coef_) else svc.dual_coef_
+        self.dual_coef_, self.intercept_ = sign * dual, sign * svc.intercept_
+        self.support_vectors_, self.n_support_ = X[svc.support_], svc.n_support_
         return self
 
     def decision_function(self, X: Matrix) -> Array:
@@ -61,28 +64,43 @@ class RbfSVC(Classifier):
 
         ``SVC`` would count votes, whose gaps say little about how close a call was.
         """
-        margins = self._in_blocks("decision_function", X)
-        if margins.ndim == 1:
-            return margins
-        first, second = np.triu_indices(count := len(self.classes_), 1)
-        worst = [
-            np.minimum(
-                margins[:, first == k].min(axis=1, initial=np.inf),
-                -margins[:, second == k].max(axis=1, initial=-np.inf),
-            )
-            for k in range(count)
-        ]
-        return np.column_stack(worst)
+        worst = self._in_blocks(self._worst_margins, X)
+        return worst[:, 1] if len(self.classes_) == 2 else worst
 
     def predict(self, X: Matrix) -> Array:
-        codes = self._in_blocks("predict", X)
+        codes = self._in_blocks(self._votes, X).argmax(axis=1)
         return np.asarray(self.classes_[codes])
 
-    def _in_blocks(self, method: str, X: Matrix) -> Array:
+    def _in_blocks(self, by_class: Callable[[Matrix], Array], X: Matrix) -> Array:
         X = self._new_rows(X)
-        parts = nx.blocks(X.shape[0], self.svc_.shape_fit_[0])
-        apply = getattr(self.svc_, method)
-        return np.concatenate(nx.in_parallel(lambda part: apply(self._input(X[part])), parts))
+        parts = nx.blocks(X.shape[0], self.n_support_.sum() + len(self.classes_) ** 2)
+        return np.concatenate(nx.in_parallel(lambda part: by_class(X[part]).T, parts))
 
-    def _input(self, X: Matrix) -> Matrix:
-        return X if self.rows_ is None else self.kernel_(X, self.rows_)
+    def _worst_margins(self, X: Matrix) -> Array:
+        worst = np.full((len(self.classes_), X.shape[0]), np.inf)
+        for k, margins in enumerate(self._margins(X)):
+            worst[k] = np.minimum(worst[k], margins.min(axis=0))
+            np.minimum(worst[k + 1 :], -margins, out=worst[k + 1 :])
+        return worst
+
+    def _votes(self, X: Matrix) -> Array:
+        votes = np.zeros((len(self.classes_), X.shape[0]), np.int32)
+        for k, margins in enumerate(self._margins(X)):
+            wins = margins > 0
+            votes[k] += wins.sum(axis=0)
+            votes[k + 1 :] += ~wins
+        return votes
+
+    def _margins(self, X: Matrix) -> Iterator[Array]:
+        """For each class but the last, its margins over the later ones; shape (later, rows).
+
+        A support vector has one coefficient for each class other than its own.
+        """
+        ends, count = np.cumsum(self.n_support_)[:-1], len(self.classes_)
+        kernels = np.split(self.kernel_(X, self.support_vectors_).T, ends)
+        sums = np.empty((count, count - 1, X.shape[0]))
+        for k, coefficients in enumerate(np.split(self.dual_coef_, ends, axis=1)):
+            sums[k] = nx.product(coefficients, kernels[k])
+        intercepts = np.split(self.intercept_, np.cumsum(np.arange(count - 1, 1, -1)))
+        for k, intercept in enumerate(intercepts):
+            yield sums[k, k:] + sums[k + 1 :, k] + intercept[:, None]

@@ -192,6 +192,25 @@ def test_the_svms_are_scikit_learns(classes):
     assert np.array_equal(scores.argmax(axis=1)[clear], theirs.predict(X)[clear])
 
 
+@pytest.mark.parametrize("classes", [2, 6])
+@pytest.mark.parametrize("table_rows", [10, 5000])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_the_rbf_svms_margins_and_votes_are_libsvms(classes, table_rows, form, monkeypatch):
+    monkeypatch.setattr("albench_plugins.evaluators.svm._TABLE_ROWS", table_rows)
+    rng = np.random.default_rng(0)
+    X, y = form(rng.normal(size=(300, 3))), np.arange(60) % classes  # noise makes votes tie
+    ours = RbfSVC(gamma=0.5).fit(X[:60], y)
+    theirs = SVC(gamma=0.5, decision_function_shape="ovo").fit(X[:60], y)
+    assert np.array_equal(ours.predict(X), theirs.predict(X))
+    expected = theirs.decision_function(X)
+    if classes > 2:
+        table = np.full((300, classes, classes), np.inf)
+        first, second = np.triu_indices(classes, 1)
+        table[:, first, second], table[:, second, first] = expected, -expected
+        expected = table.min(axis=2)
+    assert np.allclose(ours.decision_function(X), expected, atol=1e-6)
+
+
 @pytest.mark.parametrize(("kernel", "features"), [("linear", 4), ("linear", 60), ("rbf", 4)])
 def test_laprls_is_equations_9_and_18(kernel, features):
     X, y = clusters(40, features)
