@@ -10,6 +10,7 @@ from typing import Any
 
 from albench.analysis.units import counted
 from albench.api.comparison import study_of
+from albench.contracts.evaluator import Evaluator
 from albench.contracts.suite import Member, References, Suite
 from albench.errors import InputError, suggest
 from albench.experiment.executor import Execution, execute
@@ -89,10 +90,9 @@ class SuiteStudy:
             for source, info in zip(study.sources, self.run.datasets, strict=True)
         }
         self._initial = {condition.name: condition.initial for condition in study.conditions}
-        self._evaluators = study.evaluators["classification"]
         self._cpu_shares: dict[float, float] = {}
-        self._second_tries: set[Key] = set()
         self.keep(lambda key: bool(key.selector))  # nothing here needs the model of the full data
+        self._add_fallback(study.evaluators["classification"][0])
 
     def keep(self, is_wanted: Callable[[Key], bool]) -> None:
         self.jobs = [job for job in self.jobs if is_wanted(self.key(job.cell))]
@@ -149,44 +149,33 @@ class SuiteStudy:
         listener.progress("Running", next(done), total)
 
         def ended(cell: Cell) -> None:
-            if not self._gets_second_try(cell):
-                finished(cell)
-                listener.progress("Running", next(done), total)
+            finished(cell)
+            listener.progress("Running", next(done), total)
 
         def ran(cell: Cell) -> None:
             if store:
                 store.save(cell)
             ended(cell)
 
+        if store:
+            store.begin(self.run)
+            store.fill(self.run.cells)
         for jobs in parts:
-            while jobs:
-                if store:
-                    store.begin(self.run)  # again for a second try, whose cells have new keys
-                    store.fill([job.cell for job in jobs])
-                todo = []
-                for job in jobs:
-                    if job.cell.outcome and not job.cell.outcome.failed:
-                        ended(job.cell)
-                    else:
-                        todo.append(job)
-                execute(todo, self.sources, how, ran)
-                jobs = self._with_first_evaluator(
-                    [j for j in jobs if self._gets_second_try(j.cell)]
-                )
+            todo = []
+            for job in jobs:
+                if job.cell.outcome and not job.cell.outcome.failed:
+                    ended(job.cell)
+                else:
+                    todo.append(job)
+            execute(todo, self.sources, how, ran)
 
-    def _gets_second_try(self, cell: Cell) -> bool:
-        """A selector may have refused the evaluator, as an SVM for its lack of probabilities."""
-        is_first_try = self.key(cell) not in self._second_tries
-        return is_first_try and _is_refused(cell) and cell.evaluator != self._evaluators[0].label
-
-    def _with_first_evaluator(self, jobs: list[Job]) -> list[Job]:
-        """The same jobs, in which the selector queries the first evaluator."""
+    def _add_fallback(self, first: Choice[Evaluator]) -> None:
+        """A selector may refuse a later evaluator, as an SVM for its lack of probabilities."""
         digests, keys = {info.name: info.digest for info in self.run.datasets}, Keys()
-        again = [replace(job, query_model=self._evaluators[0].plugin) for job in jobs]
-        for job in again:
-            job.cell.key, job.cell.outcome = keys.of(job, digests[job.cell.dataset]), None
-            self._second_tries.add(self.key(job.cell))
-        return again
+        for place, job in enumerate(self.jobs):
+            if job.cell.evaluator != first.label:
+                self.jobs[place] = replace(job, fallback=first)
+                job.cell.key = keys.of(self.jobs[place], digests[job.cell.dataset])
 
 
 def failures(cells: Iterable[Cell]) -> list[str]:

@@ -11,6 +11,7 @@ from albench.contracts.types import Scale
 from albench.experiment.conditions import Condition
 from albench.experiment.records import Cell
 from albench.registry.origins import foreign_modules
+from albench.registry.resolve import Choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +40,14 @@ class Job:
     budgets: list[int]
     scoring: Scoring
     stops: dict[str, StoppingRule]
+    fallback: Choice[Evaluator] | None = None
+    """What the selector queries if it refuses the evaluator: another of the study's evaluators."""
 
     def foreign_modules(self) -> set[str]:
         """Where its code lives, if that does not ship with albench."""
         return foreign_modules(
             *(self.protocol, *self.condition.scenario.plugin, self.condition.oracle.plugin),
             *(self.selector, self.evaluator, self.query_model),
+            self.fallback and self.fallback.plugin,
             *(self.scoring.goal, *self.scoring.functions, *self.stops.values()),
         )

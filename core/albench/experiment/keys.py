@@ -16,8 +16,9 @@ class Keys:
 
     def of(self, job: Job, data_digest: str) -> str:
         condition, scoring = job.condition, job.scoring
+        fallback = [job.fallback.plugin] if job.fallback else []
         selection = (
-            self._digests([job.selector, job.query_model, *job.stops.values()]),
+            self._digests([job.selector, job.query_model, *fallback, *job.stops.values()]),
             (list(job.stops), job.budgets, condition.initial, condition.batch),
         )
         curve = fingerprint.digest(

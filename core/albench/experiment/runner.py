@@ -3,7 +3,7 @@
 import copy
 import traceback
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter, process_time
 
 from albench.errors import ContractError, Skip, describe
@@ -29,7 +29,7 @@ class _RepeatState:
     panels: dict[str, Panel] = field(default_factory=dict)
     """By oracle."""
     replays: dict[Hashable, Replay] = field(default_factory=dict)
-    """By condition and selector."""
+    """By condition, selector and the evaluator that it queried; None if any would do."""
 
 
 class Runner:
@@ -39,6 +39,13 @@ class Runner:
         self._state: _RepeatState | None = None
 
     def run(self, source: Source, job: Job) -> Outcome:
+        outcome = self._run(source, job, None if job.query_model else job.cell.evaluator)
+        if outcome.status == "skipped" and job.fallback:
+            again = replace(job, query_model=job.fallback.plugin)
+            return self._run(source, again, job.fallback.label)
+        return outcome
+
+    def _run(self, source: Source, job: Job, queried: str | None) -> Outcome:
         # Checksums hold their arrays, and a pool can reach the cache's. So the hidden labels and
         # the test rows are watched apart.
         collector, of_data, of_cache = Collector(), Checksums(), Checksums()
@@ -52,7 +59,7 @@ class Runner:
             cache = repeat.cache.for_next_selector(of_cache if is_foreign else None)
             began, cpu_before = perf_counter(), process_time()
             with listening(collector), controlled(job.draw):
-                outcome = _curve(copy.deepcopy(job), state, cache)
+                outcome = _curve(copy.deepcopy(job), state, cache, queried)
             outcome.cpu_share = min(1.0, (process_time() - cpu_before) / (perf_counter() - began))
             outcome.notes = collector.notes
         except Skip as reason:
@@ -76,7 +83,7 @@ class Runner:
         return self._state
 
 
-def _curve(job: Job, state: _RepeatState, cache: Cache) -> Outcome:
+def _curve(job: Job, state: _RepeatState, cache: Cache, queried: str | None) -> Outcome:
     oracle, repeat = job.condition.oracle, state.repeat
     if oracle.label not in state.panels:
         state.panels[oracle.label] = Panel(oracle.plugin, repeat.truth, repeat.pool_rows, job.draw)
@@ -84,11 +91,10 @@ def _curve(job: Job, state: _RepeatState, cache: Cache) -> Outcome:
     if job.selector is None:
         return curve.of_full_data()
     name = job.cell.condition, job.cell.selector
-    replay = state.replays.get(name) or Replay()
-    outcome = curve.of_selector(job.selector, replay)
-    # A selector that never saw the scored model takes the same rows under every evaluator.
-    if job.query_model is not None or not curve.campaign.account.used_model:
-        state.replays[name] = replay
+    known = state.replays.get((name, None)) or state.replays.get((name, queried))
+    outcome = curve.of_selector(job.selector, replay := known or Replay())
+    if not known:  # a selector that never saw a model takes the same rows under every evaluator
+        state.replays[name, queried if curve.campaign.account.used_model else None] = replay
     if job.draw.repeat == 0:
         outcome.map = repeat.projection.place(outcome.picks, job.cell.selector == REFERENCE)
     return outcome
