@@ -1,29 +1,27 @@
-"""Running a named study through ``compare``."""
+"""Running a named study through ``compare``.
+
+Plugins import ``Bench`` whenever they are listed, so what only a study needs is imported on use.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from albench.api.arguments import checked
-from albench.api.comparison import run_comparison
-from albench.api.leaderboard import Leaderboard
-from albench.api.results import Results
-from albench.api.suite_study import SuiteStudy, failures
 from albench.contracts.dataset import Data
 from albench.contracts.reproduction import Figure, Reproduction
 from albench.contracts.sheet import Sheet
 from albench.contracts.suite import Suite
 from albench.errors import InputError
-from albench.experiment.executor import Execution
 from albench.preparation.options import ReadOptions
 from albench.preparation.sources import load_sources
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve_one
-from albench.report import folder as run_folder
-from albench.report.files import write_atomically
-from albench.report.markup import markdown
-from albench.report.text import for_markdown
+
+if TYPE_CHECKING:
+    from albench.api.leaderboard import Leaderboard
+    from albench.api.results import Results
 
 FINDINGS = "findings.md"
 _FIRST_LINE = "<!-- Written by albench reproduce. -->\n"
@@ -42,22 +40,27 @@ class Bench:
     """What the user set, which overrules the study."""
     failed: bool = False
 
-    def compare(self, part: str = "", **arguments: Any) -> Results:
+    def compare(self, part: str = "", **arguments: Any) -> "Results":
         """``albench.compare`` with the user's repeats and machines, stored in the study's folder.
 
         A study that compares more than once names each ``part``, which gets a sub-folder.
         """
+        from albench.api.comparison import run_comparison
+        from albench.report.folder import slug
+
         given = (
-            arguments
-            | self.arguments
-            | {"out": self.folder / run_folder.slug(part) if part else self.folder}
+            arguments | self.arguments | {"out": self.folder / slug(part) if part else self.folder}
         )
         results = run_comparison(given, self.command, registry=self.registry, isolate=True)
         self.failed |= bool(results.failures)
         return results
 
-    def leaderboard(self, suite: Suite, selectors: Sequence[str]) -> Leaderboard:
+    def leaderboard(self, suite: Suite, selectors: Sequence[str]) -> "Leaderboard":
         """Run these selectors on the ``datasets`` of a suite, as ``albench record`` would."""
+        from albench.api.leaderboard import Leaderboard
+        from albench.api.suite_study import SuiteStudy, failures
+        from albench.experiment.executor import Execution
+
         given = {name: self.arguments.get(name) for name in ("jobs", "scheduler", "timeout")}
         jobs, timeout = (checked(name, given[name]) for name in ("jobs", "timeout"))
         repeats = checked("repeats", self.arguments["repeats"])
@@ -75,6 +78,11 @@ class Bench:
 
 def reproduce(study: Choice[Reproduction], bench: Bench) -> Iterator[Sheet | str]:
     """Yield what there is to print. Figures and a Markdown copy go to the bench's folder."""
+    from albench.report import folder as run_folder
+    from albench.report.files import write_atomically
+    from albench.report.markup import markdown
+    from albench.report.text import for_markdown
+
     if bench.datasets and not study.plugin.datasets:
         raise InputError(f"{study.label} is tied to its data, so it takes no -d.")
     bench.datasets = bench.datasets or study.plugin.datasets

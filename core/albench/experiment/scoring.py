@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -119,6 +120,6 @@ def _constant_checkpoint(scoring: Scoring, repeat: Repeat, evaluator: Evaluator)
     rows = np.flatnonzero(~truth.outsiders)
     campaign.record(rows, 0 * rows, truth.y[rows])
     y = truth.y[rows] if repeat.y_test is None else repeat.y_test
-    model = constant_model(truth.task, campaign.pool.labels)
+    model = partial(constant_model, truth.task, campaign.pool.labels)
     X = np.zeros((len(y), 1))
-    return Checkpoint(truth.y, X, y, scoring.target, lambda: campaign.pool, lambda: model)
+    return Checkpoint(truth.y, X, y, scoring.target, lambda: campaign.pool, model)

@@ -24,7 +24,9 @@ def inner(A: Matrix, B: Matrix) -> Array:
         B = B.toarray()
     if sparse.issparse(A) and sparse.issparse(B) and A.shape[1] <= A.nnz + B.nnz:
         return _sparse_inner(sparse.csr_array(A), sparse.csr_array(B))
-    table = A @ B.T if sparse.issparse(B) else product(A, B.T)
+    if not sparse.issparse(B):
+        return product(A, B.T)
+    table = A @ B.T
     return np.asarray(table.toarray() if sparse.issparse(table) else table)
 
 

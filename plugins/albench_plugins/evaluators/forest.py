@@ -36,7 +36,7 @@ class ForestRegressor(_OnAllCores, RandomForestRegressor):  # type: ignore[misc]
         return _in_blocks(super().predict, X)
 
 
-def _in_blocks(predict: Callable[[Matrix], Any], X: Matrix) -> Any:
+def _in_blocks(predict: Callable[[Matrix], Array], X: Matrix) -> Array:
     if not isinstance(X, np.ndarray | sparse.csr_array) or X.shape[0] <= _BLOCK_ROWS:
         return predict(X)
     starts = range(0, X.shape[0], _BLOCK_ROWS)
