@@ -1,6 +1,6 @@
-"""Time albench beside its peers, in one run and with equal threads.
+"""Time albench beside its peers, in one run and on one thread.
 
-    python -m benchmarks.peers [selectors wide designs alnr scale million reading process]
+    python -m benchmarks.peers [selectors wide designs alnr scale reading process]
 
 Each measurement runs in a process of its own, after a warm-up on a small pool, so imports and
 compilation count for neither side. Memory is the growth of that process's peak.
@@ -8,7 +8,6 @@ compilation count for neither side. Memory is the growth of that process's peak.
 
 import multiprocessing
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,6 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,37 +27,11 @@ from albench_plugins.selectors.alnr import geometry
 from albench_plugins.selectors.alnr.solver import Reconstruction
 from benchmarks import rivals
 from benchmarks.suites.data import POOLS, clusters, digits
-from benchmarks.suites.driving import SELECTORS, accuracy, choose
-from benchmarks.suites.product import read_and_prepare
+from benchmarks.suites.driving import SELECTORS, accuracy, choose, prepared
+from benchmarks.timing import head, show, timed
 
 ALBENCH = [sys.executable, "-m", "albench"]
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-
-
-class Timed(NamedTuple):
-    seconds: float
-    megabytes: float
-    result: object
-
-
-def timed(work):
-    """The best of up to five runs, within about three seconds."""
-    reset = Path("/proc/self/clear_refs")  # on Linux, forget the peak of the set-up
-    if reset.exists():
-        reset.write_text("5")
-    before, times, peaks = peak(), [], []
-    while len(times) < 5 and sum(times) < 3:
-        began = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - began)
-        peaks.append(peak())
-    return Timed(min(times), peaks[0] - before, result)
-
-
-def peak():
-    if (status := Path("/proc/self/status")).exists():
-        return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1e3
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
 def apart(function, *arguments):
@@ -67,27 +39,12 @@ def apart(function, *arguments):
         return executor.submit(function, *arguments).result()
 
 
-def picking(chooser, name, rows, rounds=1, pool="clusters", threads=1):
+def picking(chooser, name, rows, rounds=1, pool="clusters"):
     chooser(name, *POOLS[pool](300))
     X, y = POOLS[pool](rows)
-    with threadpool_limits(threads):
+    with threadpool_limits(1):
         run = timed(lambda: chooser(name, X, y, rounds))
     return run._replace(result=(run.result, accuracy(X, y, run.result)))
-
-
-def show(*cells):
-    print(
-        "| "
-        + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
-        + " |",
-        flush=True,
-    )
-
-
-def head(*names):
-    print()
-    show(*names)
-    show(*["---"] * len(names))
 
 
 def versus(name, peers, rows, rounds=1, pool="clusters"):
@@ -156,9 +113,9 @@ def passes(spec, rows):
             read[0] += len(some) + (rows if is_pass else len(columns))
             return super()._block(some, columns)
 
-        def _pull(self, row, g):
+        def _gwg_column(self, row, g):
             read[0] += rows
-            return super()._pull(row, g)
+            return super()._gwg_column(row, g)
 
         def _restart(self, F):
             read[0] += 4 * rows  # a fold, the variances, and two for the summed variances
@@ -228,32 +185,15 @@ def scale():
 
 
 def command(arguments, **options):
-    """Seconds and peak megabytes of a whole process."""
+    """The seconds of a whole process."""
     began = time.perf_counter()
-    process = subprocess.Popen(
-        arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{arguments} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1e3
-
-
-def million():
-    head("albench select, 1,000,000 x 64, two cores", "seconds", "MB", "ten rounds in Python (s)")
-    with tempfile.TemporaryDirectory() as folder:
-        X, y = clusters(1_000_000)
-        np.savez(path := f"{folder}/pool.npz", X=X, y=np.where(np.arange(len(y)) < 100, y, np.nan))
-        del X
-        for name in ("auto", "lapgod", "kernel-lapgod"):
-            seconds, megabytes = command([*ALBENCH, "select", path, "-n", "100", "-s", name])
-            in_rounds = apart(picking, choose, name, 1_000_000, 10, "clusters", 2)
-            show(name, seconds, f"{megabytes:,.0f}", in_rounds.seconds)
+    subprocess.run(arguments, check=True, capture_output=True, **options)
+    return time.perf_counter() - began
 
 
 def reading_with(reader, path):
     reader(path.with_stem("small"))
-    return timed(lambda: reader(path).shape)
+    return timed(lambda: len(reader(path)))
 
 
 def reading():
@@ -271,9 +211,7 @@ def reading():
             )
             frame.to_csv(path, index=False)
             frame[:100].to_csv(path.with_stem("small"), index=False)
-            ours, theirs = (
-                apart(reading_with, reader, path) for reader in (read_and_prepare, pd.read_csv)
-            )
+            ours, theirs = (apart(reading_with, reader, path) for reader in (prepared, pd.read_csv))
             show(
                 kind,
                 ours.seconds,
@@ -288,14 +226,14 @@ def process():
 
     def study(*options):
         with tempfile.TemporaryDirectory() as out:
-            return command([*ALBENCH, "compare", *options, "--out", out], env=ONE_THREAD)[0]
+            return command([*ALBENCH, "compare", *options, "--out", out], env=ONE_THREAD)
 
     def pair(what, ours, theirs, runs):
         ours, theirs = np.min([(ours(), theirs()) for _ in range(runs)], axis=0)
         show(what, ours, theirs, f"{theirs / ours:.2f}x")
 
     def python(code):
-        return command([sys.executable, "-c", code], env=ONE_THREAD)[0]
+        return command([sys.executable, "-c", code], env=ONE_THREAD)
 
     names = ("margin", "badge", "coreset", "typiclust", "probcover", "maxherding")
     seven = [*(f"-s{name}" for name in names), "--repeats=5", "--budgets=10:100:10", "--jobs=1"]
@@ -306,7 +244,7 @@ def process():
     importing = partial(python, "import sklearn.linear_model")
     pair(
         "--help, against importing scikit-learn",
-        lambda: command([*ALBENCH, "--help"])[0],
+        lambda: command([*ALBENCH, "--help"]),
         importing,
         5,
     )
@@ -326,12 +264,12 @@ def process():
             "--out",
             out,
         ]
-        first, again = command(thousand)[0], command(thousand)[0]
+        first, again = command(thousand), command(thousand)
         show("1,000 stored cells, against running them", again, first, f"{first / again:.2f}x")
 
 
 if __name__ == "__main__":
-    every = selectors, wide, designs, alnr, scale, million, reading, process
+    every = selectors, wide, designs, alnr, scale, reading, process
     parts = {part.__name__: part for part in every}
     for name in sys.argv[1:] or parts:
         parts[name]()

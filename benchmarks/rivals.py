@@ -68,9 +68,9 @@ def apricot(name, X, y, rounds=1):
     return np.array(picks[START:])
 
 
-def table(name, X, y, rounds=1, alpha=0.01, beta=0.1):
+def table(name, X, y, rounds=1, alpha=0.01, beta=0.1, neighbors=5, start=START):
     """LapGOD with the variances after every possible pick in one n x n table."""
-    S = kneighbors_graph(X, 5)
+    S = kneighbors_graph(X, neighbors)
     S = S.maximum(S.T).toarray()
     L = np.diag(S.sum(axis=1)) - S
     if name.startswith("kernel"):
@@ -79,9 +79,9 @@ def table(name, X, y, rounds=1, alpha=0.01, beta=0.1):
     else:
         G = X @ np.linalg.solve(alpha * X.T @ L @ X + beta * np.eye(X.shape[1]), X.T)
     picks = []
-    for step in range(START + 100):
+    for step in range(start + 100):
         v, row = np.diag(G).copy(), step
-        if step >= START:
+        if step >= start:
             squares = G * G / (1 + v)
             worst = (v[:, None] - squares).max(axis=0)
             worst[picks] = np.inf
@@ -89,7 +89,7 @@ def table(name, X, y, rounds=1, alpha=0.01, beta=0.1):
             row = tied[squares[:, tied].sum(axis=0).argmax()]
         G -= np.outer(G[row], G[row] / (1 + v[row]))
         picks.append(row)
-    return np.array(picks[START:])
+    return np.array(picks[start:])
 
 
 def study():

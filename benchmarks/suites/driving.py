@@ -5,6 +5,9 @@ import numpy as np
 from albench import Draw
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench.feedback import Collector, listening
+from albench.preparation.features import Preparation
+from albench.preparation.options import ReadOptions
+from albench.preparation.sources import load_sources
 from albench.registry.catalog import Registry
 from albench.registry.resolve import resolve_one
 
@@ -13,6 +16,13 @@ _LEFT_OUT = ("skactiveml", "per-cost", "top-score", "refine")  # need a setting,
 SELECTORS = [name for name in REGISTRY.entries["selectors"] if name not in _LEFT_OUT]
 START = 20
 """The first rows are labelled, so that label-aware selectors have a model."""
+
+
+def prepared(dataset):
+    """The features and labels of a named data set or a file."""
+    with listening(Collector()):
+        data = load_sources(REGISTRY, dataset, ReadOptions())[0].data
+    return Preparation(data.kind, "auto").fit_transform(data.X), data.y
 
 
 def choose(spec, X, y, rounds=1, picks=100, start=START):

@@ -10,19 +10,10 @@ import pandas as pd
 
 import albench
 from albench.feedback import Collector, listening
-from albench.preparation.features import Preparation
-from albench.preparation.options import ReadOptions
-from albench.preparation.sources import load_sources
 from albench.testing import make_pool
 
 from .data import Timing, clusters, digits, sizes
-from .driving import REGISTRY
-
-
-def read_and_prepare(path):
-    with listening(Collector()):
-        data = load_sources(REGISTRY, path, ReadOptions())[0].data
-    return Preparation(data.kind, "auto").fit_transform(data.X)
+from .driving import REGISTRY, prepared
 
 
 class Evaluators(Timing):
@@ -58,7 +49,7 @@ class Reading(Timing):
         self.folder.cleanup()
 
     def time_read_and_prepare(self, rows, suffix):
-        read_and_prepare(self.path)
+        prepared(self.path)
 
     peakmem_read_and_prepare = time_read_and_prepare
 

@@ -1,0 +1,116 @@
+"""Time what users wait for, with default settings: on all cores, on one, and beside others.
+
+    python -m benchmarks.everyday [work rivals threads] [--released PYTHON] [--only TEXT]
+
+PYTHON belongs to an environment with an earlier albench. ``suites/work.py`` has the work. Each
+piece runs in a process of its own, after a warm-up on a small pool. Leave the machine idle.
+"""
+
+import argparse
+import json
+import logging
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from benchmarks.suites import work
+from benchmarks.suites.data import clusters
+from benchmarks.timing import head, show, timed
+
+WORK = work.SELECTING | work.LEARNING | work.LOOPS | work.COMMANDS
+_NOT_RELEASED = ("learner", "annotators", "status", "predict", "find")
+"""Words in the names of the work that the first release cannot do."""
+_PATIENCE = 1.5
+_RELEASED_SECONDS = 90
+
+
+def dense_table(folder, small):
+    from benchmarks.rivals import table
+
+    X, y = clusters(300 if small else 2000, 48)
+    return lambda: table("lapgod", X, y, alpha=0.01, beta=0.001, neighbors=2, start=0)
+
+
+def forest(labels, folder, small):
+    from sklearn.ensemble import RandomForestClassifier
+
+    X, rows, y, new = work.letters(labels, folder, small)
+    return lambda: RandomForestClassifier().fit(X[rows], y[rows]).predict(new)
+
+
+PEERS = {"lapgod, 2,000 x 48": dense_table} | {
+    name: partial(forest, *each.args) for name, each in work.LEARNING.items()
+}
+
+
+def measure(kind, name, folder, *threads):
+    """In the process that ``apart`` starts: print the seconds on each of ``threads``."""
+    logging.disable(logging.WARNING)
+    if kind == "selector":
+        set_up = work.selection(name)
+    elif kind == "learner":
+        set_up = partial(work.learn, name)
+    else:
+        set_up = {"work": WORK, "peer": PEERS}[kind][name]
+    set_up(Path(folder), True)()
+    ready, runs = set_up(Path(folder), False), []
+    for each in threads:
+        with work.on_threads(each):
+            runs.append(timed(ready, _PATIENCE))
+    remark = runs[0].result if isinstance(runs[0].result, str) else ""
+    print(json.dumps([*(run.seconds for run in runs), remark]))
+
+
+def apart(*arguments, python=sys.executable, limit=None):
+    """What ``measure`` prints. After ``limit`` seconds it is stopped."""
+    code = "import sys, benchmarks.everyday as it; it.measure(*sys.argv[1:])"
+    line = [python, "-c", code, *arguments]
+    process = subprocess.Popen(line, stdout=subprocess.PIPE, process_group=0)
+    try:
+        return json.loads(process.communicate(timeout=limit)[0])
+    except subprocess.TimeoutExpired:
+        return "unfinished", f"stopped after {limit} s"
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def everyday_work(options, folder):
+    head("work", "seconds", "on one thread", "released", "peer", "peer / ours", "remarks")
+    for name in filter(options.wanted, WORK):
+        ours, on_one, remark = apart("work", name, folder, *work.THREADS)
+        released = peer = ""
+        if options.released and not any(word in name for word in _NOT_RELEASED):
+            settings = {"python": options.released, "limit": _RELEASED_SECONDS}
+            released, its_remark = apart("work", name, folder, "all", **settings)
+            remark += f"; released: {its_remark}" * bool(its_remark)
+        if name in PEERS:
+            peer = min(apart("peer", name, folder, *work.THREADS)[:-1])
+        show(name, ours, on_one, released, peer, peer and peer / ours, remark.lstrip("; "))
+
+
+def threads(options, folder):
+    from benchmarks.suites.driving import REGISTRY, SELECTORS
+
+    for kind, names in ("selector", SELECTORS), ("learner", REGISTRY.entries["evaluators"]):
+        head(kind, "seconds", "on one thread", "gain")
+        for name in filter(options.wanted, names):
+            on_all, on_one, _ = apart(kind, name, folder, *work.THREADS)
+            show(name, on_all, on_one, f"{on_one / on_all:.2f}x")
+
+
+if __name__ == "__main__":
+    parts = {"work": everyday_work, "threads": threads}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
+    parser.add_argument("--released", metavar="PYTHON")
+    parser.add_argument("--only", action="append", help="just the rows whose names hold this")
+    options = parser.parse_args()
+    options.wanted = lambda name: any(text in name for text in options.only or [""])
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.parts or parts:
+            parts[name](options, folder)
