@@ -50,7 +50,7 @@ def most_informative(view: View, lam: float, n: int) -> Rows:
 
     V = nx.dense_features(view.X, view.rng, exact=True)  # no more columns than rows
     known, total = V[view.labeled], len(view.labeled) + n
-    M, whole = lam * np.eye(V.shape[1]) + known.T @ known / total, V.T @ V
+    M, whole = lam * np.eye(V.shape[1]) + known.T @ known / total, nx.inner(V.T, V.T)
     rows = view.candidates[np.argsort(view.priority[view.candidates])]
     F = V[rows] * np.sqrt(n / total)
     taken = lower_trace(M, whole, F, min(2 * n, len(rows)), sign=1)

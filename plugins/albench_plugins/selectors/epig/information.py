@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from albench import Array
+from albench import numerics as nx
 from albench_plugins.selectors.compiling import compiled
 
 
@@ -17,7 +18,11 @@ def information(votes: Array, target_votes: Array) -> Array:
 
     def joint(A: Array, B: Array) -> Array:
         A, B = (np.ascontiguousarray(each, np.uint32) for each in (A * classes, B))
-        return _joint_entropy(A, B, rises, np.zeros(classes**2, np.uint32))
+
+        def of_block(rows: slice) -> Array:
+            return _joint_entropy(A[rows], B, rises, np.zeros(classes**2, np.uint32))
+
+        return np.concatenate(nx.in_parallel(of_block, nx.blocks(len(A), B.size)))
 
     constant = np.zeros((1, trees), int)  # beside it, a row's joint entropy is its own
     table = joint(votes, constant) + joint(constant, target_votes) - joint(votes, target_votes)

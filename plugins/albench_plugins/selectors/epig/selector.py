@@ -1,15 +1,19 @@
 """Bickford Smith et al., "Prediction-Oriented Bayesian Active Learning", 2023."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from albench import Array, Count, Pool, Rows, track
+from albench import numerics as nx
 from albench_plugins.selectors import covering, sampling
 
 _PICKS_PER_DRAW = 50
 """So many picks nearly cover one draw of targets, so further ones get a new draw."""
+_WORTH_THREADS = 20_000
+"""With fewer values in the labelled rows, fitting a tree is mostly Python, which threads slow."""
 
 
 @dataclass(kw_only=True)
@@ -35,10 +39,8 @@ class EPIG(sampling.Sampling):
         votes, picks = self.votes(pool), np.empty(0, np.intp)
         for _ in track(range(0, n, _PICKS_PER_DRAW), "Drawing targets"):
             table = self._information(pool, votes)
-            covered, free = (
-                table[picks].max(axis=0, initial=0),
-                np.setdiff1d(pool.candidates, picks),
-            )
+            covered = table[picks].max(axis=0, initial=0)
+            free = np.setdiff1d(pool.candidates, picks)
             best = covering.greedy(table, covered, np.ones_like(covered), free, pool.priority)
             picks = np.append(picks, covering.first(best, min(_PICKS_PER_DRAW, n - len(picks))))
         return picks
@@ -53,11 +55,15 @@ class EPIG(sampling.Sampling):
         X = pool.embedding().astype(np.float32)
         if sparse.issparse(X):  # trees take no other index type
             X.indices, X.indptr = X.indices.astype(np.int32), X.indptr.astype(np.int32)
-        forest = RandomForestClassifier(self.trees, random_state=int(pool.rng.integers(2**32)))
-        trees = forest.fit(X[pool.labeled], pool.labels).estimators_
-        return np.column_stack(
-            [t.tree_.value[:, 0].argmax(axis=1)[t.apply(X, check_input=False)] for t in trees]
-        )
+        known, seed = X[pool.labeled], int(pool.rng.integers(2**32))
+        jobs = nx.thread_count() if known.size >= _WORTH_THREADS else 1
+        forest = RandomForestClassifier(self.trees, random_state=seed, n_jobs=jobs)
+
+        def vote(tree: Any) -> Array:
+            leaf_classes = tree.tree_.value[:, 0].argmax(axis=1)
+            return np.asarray(leaf_classes[tree.apply(X, check_input=False)])
+
+        return np.column_stack(nx.in_parallel(vote, forest.fit(known, pool.labels).estimators_))
 
     def _information(self, pool: Pool, votes: Array) -> Array:
         """What each row tells about each of a new draw of targets; shape (rows, targets)."""

@@ -30,6 +30,7 @@ class Ensemble:
     def __init__(self, pool: Pool, exact: bool, earlier: NearPairs | None = None) -> None:
         self._exact = exact
         X = pool.embedding()
+        self.values_per_row = X.size / X.shape[0]
         self._raw = View.of(pool, X)
         self._unit = View.of(pool, unit_rows(pool) if X is pool.X else nx.unit_rows(X))
         self._probe = Probe(X, pool.labeled, pool.labels)

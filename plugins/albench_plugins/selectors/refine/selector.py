@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from albench import Count, Fraction, Pool, Rows
+from albench import Count, Fraction, Pool, Rows, track
 from albench import numerics as nx
 from albench_plugins.selectors.herding import MaxHerding
 from albench_plugins.selectors.near_pairs import NearPairs
 from albench_plugins.selectors.refine.ensemble import Ensemble, Member
 from albench_plugins.selectors.sampling import Sampling
+
+_WORTH_THREADS = 50_000
+"""With fewer values in a part, a member's work is mostly Python, which threads only slow down."""
 
 
 @dataclass(kw_only=True)
@@ -50,7 +53,8 @@ class Refine(Sampling):
     ) -> Rows:
         """The union of one pass's batches."""
         turns = max(self.batches // len(ensemble.members), 1) * ensemble.members
-        if size >= len(rows):  # the same rows would give these members the same batch each time
+        size = min(size, len(rows))
+        if size == len(rows):  # the same rows would give these members the same batch each time
             turns = [
                 *ensemble.deterministic,
                 *(m for m in turns if m not in ensemble.deterministic),
@@ -62,4 +66,6 @@ class Refine(Sampling):
             return member(part, n, own) if len(part) > n else part
 
         seeded = [(member, int(rng.integers(2**63))) for member in turns]
+        if size * ensemble.values_per_row < _WORTH_THREADS:
+            return np.unique([batch(turn) for turn in track(seeded, "Filtering the pool")])
         return np.unique(nx.in_parallel(batch, seeded, "Filtering the pool"))
