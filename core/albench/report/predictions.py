@@ -1,9 +1,11 @@
 """Saving predictions. Unlike a batch, they may run to millions of rows."""
 
+import codecs
 import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -29,22 +31,38 @@ def write_predictions(table: Any, path: Path | None) -> None:
         return
     size = max(1, _CELLS // table.shape[1])
     blocks = [table.iloc[start : start + size] for start in range(0, len(table), size)]
-    text = b"".join([as_csv([table.columns]).encode(), *in_parallel(_lines, blocks, "Writing")])
+    parts = [as_csv([table.columns]).encode(), *in_parallel(_lines, blocks, "Writing")]
     if path is None:
-        sys.stdout.buffer.write(text)
+        sys.stdout.buffer.writelines(parts)
     else:  # Excel needs the mark
-        write_atomically(path, text if text.isascii() else "\ufeff".encode() + text)
+        mark = b"" if all(map(bytes.isascii, parts)) else codecs.BOM_UTF8
+        write_atomically(path, b"".join([mark, *parts]))
 
 
 def _lines(block: Any) -> bytes:
-    """What ``as_csv`` would write, many times faster: only unusual cells go through it."""
-    columns = []
-    for _, column in block.items():
-        cells = pa.table({"text": as_text(column)})[0].combine_chunks().cast(pa.string())
-        unusual = pc.invert(pc.match_substring_regex(cells, _PLAIN))
-        if texts := cells.filter(unusual).to_pylist():
-            written = {text: as_csv([[text]])[:-1] for text in set(texts)}
-            cells = pc.replace_with_mask(cells, unusual, pa.array(map(written.get, texts)))
-        columns.append(cells)
+    """What ``as_csv`` would write, many times faster."""
+    columns = [
+        (_numbers if column.dtype in (np.float32, np.float64) else _cells)(column)
+        for _, column in block.items()
+    ]
     lines = pc.binary_join_element_wise(*columns, ",").to_pylist()
     return "\n".join([*lines, ""]).encode()
+
+
+def _cells(column: Any) -> Any:
+    """Only unusual cells go through ``as_csv``."""
+    cells = pa.table({"text": as_text(column)})[0].combine_chunks().cast(pa.string())
+    unusual = pc.invert(pc.match_substring_regex(cells, _PLAIN))
+    if texts := cells.filter(unusual).to_pylist():
+        written = {text: as_csv([[text]])[:-1] for text in set(texts)}
+        cells = pc.replace_with_mask(cells, unusual, pa.array(map(written.get, texts)))
+    return cells
+
+
+def _numbers(column: Any) -> Any:
+    """Arrow spells numbers ten times as fast as pandas, and alike unless they are tiny or huge."""
+    cells = pa.array(column).cast(pa.string()).fill_null("")
+    size = np.abs(column.to_numpy())
+    if (extreme := (size >= 1e10) | ((size > 0) & (size < 1e-4))).any():
+        cells = pc.replace_with_mask(cells, extreme, _cells(column[extreme]))
+    return cells

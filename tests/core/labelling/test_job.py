@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from albench.preparation.batch_files import batch_paths
 from albench.preparation.reading import read_file
+from albench.preparation.spelling import as_text
 from albench.registry.catalog import Registry
 from albench.report.files import as_csv
 from albench.report.predictions import write_predictions
@@ -210,6 +211,14 @@ def test_predictions_are_written_as_batches_are(texts):
     write_predictions(table, Path("out.csv"))
     expected = as_csv([["row", "=x"], *enumerate(texts)])
     assert Path("out.csv").read_bytes().decode("utf-8-sig") == expected
+
+
+@given(st.lists(st.floats() | st.floats(-1e11, 1e11) | st.integers(0, 10**17), min_size=1))
+def test_numbers_are_written_as_their_text_is(values):
+    numbers = pd.Series(values, dtype=float)
+    for name, column in ("numbers.csv", numbers), ("text.csv", as_text(numbers)):
+        write_predictions(pd.DataFrame({"row": 0, "x": column}), Path(name))
+    assert Path("numbers.csv").read_text() == Path("text.csv").read_text()
 
 
 @pytest.mark.data("banking77_train.csv")
