@@ -14,6 +14,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +25,9 @@ from benchmarks.timing import head, show, timed
 WORK = work.SELECTING | work.LEARNING | work.LOOPS | work.COMMANDS
 _NOT_RELEASED = ("learner", "annotators", "status", "predict", "find")
 """Words in the names of the work that the first release cannot do."""
-_PATIENCE = 1.5
+EVERY = {"selector": work.selection, "learner": work.learning}
+_PATIENCE = (12, 1.5, 1, 1, 1, 1, 0)
+"""After each turn, the seconds within which another starts. The first pays for fresh memory."""
 _RELEASED_SECONDS = 90
 
 
@@ -50,19 +53,29 @@ PEERS = {"lapgod, 2,000 x 48": dense_table} | {
 def measure(kind, name, folder, *threads):
     """In the process that ``apart`` starts: print the seconds on each of ``threads``."""
     logging.disable(logging.WARNING)
-    if kind == "selector":
-        set_up = work.selection(name)
-    elif kind == "learner":
-        set_up = partial(work.learn, name)
+    if kind in EVERY:
+        set_ups = [partial(EVERY[kind], name, rows) for rows in work.POOL_ROWS]
     else:
-        set_up = {"work": WORK, "peer": PEERS}[kind][name]
-    set_up(Path(folder), True)()
-    ready, runs = set_up(Path(folder), False), []
-    for each in threads:
-        with work.on_threads(each):
-            runs.append(timed(ready, _PATIENCE))
+        set_ups = [{"work": WORK, "peer": PEERS}[kind][name]]
+    set_ups[0](Path(folder), True)()
+    runs = [run for each in set_ups for run in in_turns(each(Path(folder), False), threads)]
     remark = runs[0].result if isinstance(runs[0].result, str) else ""
     print(json.dumps([*(run.seconds for run in runs), remark]))
+
+
+def in_turns(ready, threads):
+    """The best run on each of ``threads``. They take turns, so that noise falls on all alike."""
+    turns, began = [], time.perf_counter()
+    for patience in _PATIENCE:
+        turns.append([once(ready, each) for each in threads])
+        if time.perf_counter() - began > patience:
+            break
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True)]
+
+
+def once(ready, threads):
+    with work.on_threads(threads):
+        return timed(ready, runs=1)
 
 
 def apart(*arguments, python=sys.executable, limit=None):
@@ -97,10 +110,10 @@ def threads(options, folder):
     from benchmarks.suites.driving import REGISTRY, SELECTORS
 
     for kind, names in ("selector", SELECTORS), ("learner", REGISTRY.entries["evaluators"]):
-        head(kind, "seconds", "on one thread", "gain")
+        head(kind, *(f"{rows:,} rows: {what}" for rows in work.POOL_ROWS for what in ("s", "gain")))
         for name in filter(options.wanted, names):
-            on_all, on_one, _ = apart(kind, name, folder, *work.THREADS)
-            show(name, on_all, on_one, f"{on_one / on_all:.2f}x")
+            few, few_on_one, many, many_on_one, _ = apart(kind, name, folder, *work.THREADS)
+            show(name, few, f"{few_on_one / few:.2f}x", many, f"{many_on_one / many:.2f}x")
 
 
 if __name__ == "__main__":

@@ -12,13 +12,13 @@ class Timed(NamedTuple):
     result: object
 
 
-def timed(work, patience=3):
-    """The best of up to five runs. No further one starts after ``patience`` seconds."""
+def timed(work, runs=5):
+    """The best of so many runs. No further one starts after three seconds."""
     reset = Path("/proc/self/clear_refs")  # on Linux, forget the peak of the set-up
     if reset.exists():
         reset.write_text("5")
     before, times, peaks = peak(), [], []
-    while len(times) < 5 and sum(times) < patience:
+    while len(times) < runs and sum(times) < 3:
         began = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - began)

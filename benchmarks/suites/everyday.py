@@ -55,11 +55,17 @@ class Commands(_Work):
     params = _params(table := work.COMMANDS)
 
 
+def _at_each_size(set_up, names):
+    return {
+        f"{name}, {rows:,} rows": partial(set_up, name, rows)
+        for name in names
+        for rows in work.POOL_ROWS
+    }
+
+
 class EverySelector(_Work):
-    params = _params(table := {name: work.selection(name) for name in SELECTORS})
+    params = _params(table := _at_each_size(work.selection, SELECTORS))
 
 
 class EveryLearner(_Work):
-    params = _params(
-        table := {name: partial(work.learn, name) for name in REGISTRY.entries["evaluators"]}
-    )
+    params = _params(table := _at_each_size(work.learning, REGISTRY.entries["evaluators"]))

@@ -22,6 +22,8 @@ import albench
 from .data import POOLS, clusters, digits
 
 THREADS = {"all": os.cpu_count(), "one": 1}
+POOL_ROWS = (2000, 48_000)
+"""The sizes at which every selector and learner is timed."""
 LAPGOD = "lapgod[alpha=0.01,beta=0.001,neighbors=2]"
 
 
@@ -117,15 +119,20 @@ def fit_and_predict(labels, folder, small):
     return work
 
 
-def learn(evaluator, folder, small):
-    """A new campaign's predictions for 50,000 rows, from 3,000 labels."""
-    X, y = clusters(300 if small else 50_000)
-    known = first_labels(y, 60 if small else 3000)
+def learning(evaluator, rows, folder, small):
+    """A new campaign's predictions for its pool, in which one row in sixteen has a label."""
+    X, y = clusters(300 if small else rows)
+    known = first_labels(y, max(60, len(y) // 16))
 
     def work():
         albench.Campaign(X, evaluator=evaluator, y=known, task="classification").predict()
 
     return work
+
+
+def selection(selector, rows, folder, small):
+    """200 picks, after 300 labels."""
+    return batch(selector, folder, small, rows, 200, 300, evaluator="logistic")
 
 
 def command(folder, *arguments):
@@ -184,11 +191,6 @@ def _lapgod(rows):
 
 def _wide(selector, pool):
     return partial(batch, selector, rows=20_000, picks=100, pool=POOLS[pool], scale="none")
-
-
-def selection(selector):
-    """200 picks from 30,000 rows, of which 300 have labels."""
-    return partial(batch, selector, rows=30_000, picks=200, labels=300, evaluator="logistic")
 
 
 SELECTING = {

@@ -38,9 +38,10 @@ def penalty_root(X: Array, graph: Matrix, alpha: float, beta: float) -> Array:
 
 
 def divide(X: Array, root: Array) -> Array:
-    """``X @ inv(root)`` for an upper triangular root, C-ordered."""
-    with blas_threads(X.size * len(root) / 2):
-        return np.asarray(linalg.blas.dtrsm(1.0, root, X.T, trans_a=True).T)
+    """``X @ inv(root)`` for an upper triangular root."""
+    with blas_threads(len(root) ** 3 / 6):
+        inverse = linalg.lapack.dtrtri(root)[0]
+    return product(X, inverse)  # several times as fast as substitution
 
 
 def suits_dense(rows: int, largest_variance: float, exact: bool = False) -> bool:
