@@ -1,6 +1,7 @@
 """The learning curves of a run, gathered for comparing."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -102,6 +103,22 @@ def collect(run: Run) -> list[Curves]:
             full_data = float(np.mean(full)) if full else None
             found.append(Curves(run, info, condition, evaluator, outcomes, full_data))
     return found
+
+
+def differing(several: Sequence[Curves]) -> dict[str, list[str]]:
+    """What tells these apart: each one's data set, model and condition, unless all share it."""
+    facts = {
+        "data set": [each.dataset.name for each in several],
+        "model": [each.evaluator for each in several],
+        "condition": [each.condition or "default" for each in several],
+    }
+    return {kind: names for kind, names in facts.items() if len(set(names)) > 1}
+
+
+def short_names(several: Sequence[Curves]) -> list[str]:
+    """As in "wine, ridge": names that leave out what all share."""
+    names = [", ".join(parts) for parts in zip(*differing(several).values(), strict=True)]
+    return names or [each.name for each in several]
 
 
 def area(scores: Array, budgets: list[int]) -> Array:

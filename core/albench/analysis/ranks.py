@@ -62,6 +62,10 @@ class Ranking:
         }
 
     @property
+    def has_enough_datasets(self) -> bool:
+        return self.datasets >= self.needed
+
+    @property
     def winner(self) -> str | None:
         """The best ranked of those that beat the reference."""
         return next((name for name, gain in self.gains.items() if gain.finding == "better"), None)
@@ -139,13 +143,20 @@ def _family_gains(comparisons: list[Comparison]) -> dict[str, Array] | None:
 
 
 def _rank_together(by_condition: Mapping[str, dict[str, Array]], reference: str) -> list[Ranking]:
-    """The tests against the reference are corrected together, whatever the condition."""
+    """Tests are corrected across conditions: those against the reference, and the rest apart."""
     tests = holm(
         {
             (condition, name): partial(signed_rank_test, values[name] - values[reference])
             for condition, values in by_condition.items()
             for name in values
             if name != reference
+        }
+    )
+    other_tests = holm(
+        {
+            (condition, one, other): partial(signed_rank_test, values[one] - values[other])
+            for condition, values in by_condition.items()
+            for one, other in combinations([name for name in values if name != reference], 2)
         }
     )
     # A clean sweep of n data sets has p = 1 / 2^n.
@@ -157,7 +168,8 @@ def _rank_together(by_condition: Mapping[str, dict[str, Array]], reference: str)
         means = ranks.mean(axis=1).tolist()
         mean_ranks = dict(sorted(zip(values, means, strict=True), key=lambda item: item[1]))
         gains = {name: tests[condition, name] for name in mean_ranks if name != reference}
-        beats = _beats(values, reference, gains)
+        pairs = {(a, b): test for (under, a, b), test in other_tests.items() if under == condition}
+        beats = who_beats_whom(values, pairs | {(name, reference): gains[name] for name in gains})
         counts = (matrix[:, None] > matrix).sum(axis=2).tolist()
         wins = [dict(zip(values, row, strict=True)) for row in counts]
         found.append(
@@ -191,18 +203,6 @@ def _friedman_p(ranks: Array) -> float | None:
     centred = ranks - (selectors + 1) / 2
     statistic = (selectors - 1) * np.sum(centred.sum(axis=1) ** 2) / (np.sum(centred**2) or 1)
     return float(special.chdtrc(selectors - 1, statistic))
-
-
-def _beats(
-    values: dict[str, Array], reference: str, gains: dict[str, Difference]
-) -> dict[str, list[str]]:
-    """A pair with the reference keeps its verdict. The other pairs are corrected together."""
-    others = {
-        (one, other): partial(signed_rank_test, values[one] - values[other])
-        for one, other in combinations(gains, 2)
-    }
-    tests = holm(others) | {(name, reference): gain for name, gain in gains.items()}
-    return who_beats_whom(values, tests)
 
 
 def _cliques(order: list[str], beats: dict[str, list[str]]) -> list[list[str]]:

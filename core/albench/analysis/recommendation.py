@@ -24,8 +24,9 @@ class Recommendation:
     """``select``'s learner on random labels."""
     pair: Standing
     """``select``'s learner on the labels that its selector chose."""
-    rival: str | None
-    """The best of the selectors that beat the pair with the plain model."""
+    rival: Standing | None
+    """A selector to use instead, with the plain model: one that beats the pair, or one that
+    beats random where the pair does not."""
 
     @property
     def where(self) -> str:
@@ -49,11 +50,14 @@ def _recommendation(plain: Comparison, own: Curves, random: str, auto: str) -> R
     three = _as_pairs([(random, plain.curves), (auto, own), (random, own)])
     (comparison,) = compare_with_reference([three])
     _, pair, learner = (comparison.by_selector[name] for name in three.outcomes)
-    rival = _rival(plain, own, auto)
+    if plain.curves.reference != random:
+        against_random = structs.replace(plain.curves.run, reference=random)
+        (plain,) = compare_with_reference([replace(plain.curves, run=against_random)])
+    rival = _beats_the_pair(plain, own, auto) if pair.is_better else plain.winner
     return Recommendation(comparison, plain.curves.evaluator, learner, pair, rival)
 
 
-def _rival(plain: Comparison, own: Curves, auto: str) -> str | None:
+def _beats_the_pair(plain: Comparison, own: Curves, auto: str) -> Standing | None:
     every = _as_pairs([(auto, own), *((name, plain.curves) for name in plain.by_selector)])
     pair, *others = every.outcomes
     tests = holm(
@@ -63,7 +67,8 @@ def _rival(plain: Comparison, own: Curves, auto: str) -> str | None:
             if (test := paired_test(every, name, pair))
         }
     )
-    return next((selector for selector, test in tests.items() if test.finding == "better"), None)
+    better = (name for name, test in tests.items() if test.finding == "better")
+    return next((plain.by_selector[name] for name in better), None)
 
 
 def _as_pairs(pairs: list[tuple[str, Curves]]) -> Curves:

@@ -31,6 +31,8 @@ class Saving:
     """Whether the repeats are enough, and the interval narrow enough, to tell the factor from 1."""
     target: float
     """The score to reach."""
+    at_first_budget: bool
+    """The selector has that score at the first budget already, so it may need fewer labels."""
 
     @property
     def share(self) -> float:
@@ -69,6 +71,7 @@ def labels_saved(
         reference_labels=float(usual[0]),
         clear=n >= MIN_PAIRS and correlation < 1 and not low - 1e-9 <= 1 <= high + 1e-9,
         target=float(targets[0]),
+        at_first_budget=bool(needed[0] == budgets[0]),
     )
 
 

@@ -21,6 +21,14 @@ class Total:
 
 
 @dataclass(frozen=True)
+class Target:
+    """The score that savings are measured at, and the labels that the reference needs for it."""
+
+    score: float
+    reference_labels: float
+
+
+@dataclass(frozen=True)
 class Standing:
     selector: str
     repeats: int
@@ -63,10 +71,11 @@ class Comparison:
         return next((each for each in self.standings if each.is_better), None)
 
     @property
-    def yardstick(self) -> Saving | None:
-        """A saving that tells the target and the reference's labels, from the most repeats."""
-        with_saving = [each for each in self.standings if each.saving]
-        return max(with_saving, key=lambda each: each.repeats).saving if with_saving else None
+    def target(self) -> Target | None:
+        """If some repeats are missing, as seen by the selector that has the most."""
+        fullest_first = sorted(self.standings, key=lambda each: -each.repeats)
+        saving = next((each.saving for each in fullest_first if each.saving), None)
+        return Target(saving.target, saving.reference_labels) if saving else None
 
     @cached_property
     def beats(self) -> dict[str, list[str]]:

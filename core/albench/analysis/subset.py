@@ -42,7 +42,7 @@ def subset(
     return replace(
         summary,
         comparisons=kept(summary.comparisons),
-        contests=kept(summary.comparisons if evaluators else summary.contests),
+        main_comparisons=kept(summary.comparisons if evaluators else summary.main_comparisons),
         rankings=[
             _among(each, who)
             for each in summary.rankings

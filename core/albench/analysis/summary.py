@@ -1,6 +1,7 @@
 """Everything that a report says about a run."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -11,6 +12,7 @@ from albench.analysis.names import Names, renamed
 from albench.analysis.ranks import Ranking, rank_by_condition
 from albench.analysis.recommendation import Recommendation, recommend
 from albench.analysis.standings import Comparison, compare_with_reference
+from albench.analysis.sweeps import Sweep, sweeps
 from albench.analysis.units import counted
 from albench.experiment.records import AUTO, Cell, Run
 
@@ -19,6 +21,9 @@ EXPLORATORY = (
     "Exploratory: the number of repeats was changed after results could be seen. "
     "Confirm it with a new --seed."
 )
+
+_MOST_ALIKE = 3
+"""More problems than this with one cause are told as one."""
 
 Part = Ranking | Comparison | Recommendation
 """What a verdict can be about."""
@@ -38,10 +43,13 @@ class Problem:
     condition: str
 
     def __str__(self) -> str:
-        ending = {"timeout": "timed out", "unfinished": "has not run"}.get(self.status, self.status)
         under = f" under {self.condition}" if self.condition else ""
         where = f"on {self.dataset} with {self.evaluator}{under}"
         count = counted(len(self.repeats), "repeat")
+        return self.sentence(where, count)
+
+    def sentence(self, where: str, count: str) -> str:
+        ending = {"timeout": "timed out", "unfinished": "has not run"}.get(self.status, self.status)
         return f"{self.selector} {ending} {where} ({count}): {self.message}"
 
 
@@ -52,8 +60,8 @@ class Summary:
     run: Run
     """The stored run under its display names, as is all that follows."""
     comparisons: list[Comparison]
-    contests: list[Comparison]
-    """The comparisons in which every selector took part; not those of the recommended pair."""
+    main_comparisons: list[Comparison]
+    """Without those that were run only for a recommendation."""
     recommendations: list[Recommendation]
     robustness: list[Robustness]
     rankings: list[Ranking]
@@ -69,7 +77,27 @@ class Summary:
 
     @property
     def remarks(self) -> list[str]:
-        return [*self.notes, *map(str, self.problems)]
+        return [*self.notes, *self.problems_in_brief]
+
+    @property
+    def problems_in_brief(self) -> dict[str, str]:
+        """A sentence for each problem, or for many with one cause; with a traceback, if any."""
+        by_cause = defaultdict(list)
+        for each in self.problems:
+            by_cause[each.selector, each.status, each.message].append(each)
+        found: dict[str, str] = {}
+        for alike in by_cause.values():
+            if len(alike) <= _MOST_ALIKE:
+                found |= {str(each): each.traceback for each in alike}
+            else:
+                datasets = verdict.listed(list(dict.fromkeys(each.dataset for each in alike)))
+                count = counted(sum(len(each.repeats) for each in alike), "cell")
+                found[alike[0].sentence(f"on {datasets}", count)] = alike[0].traceback
+        return found
+
+    def sweeps_among(self, selectors: Container[str]) -> list[Sweep]:
+        specs = (spec for spec in self.stored.selectors if self.names(spec) in selectors)
+        return sweeps(specs, self.names)
 
     @property
     def verdict(self) -> str:
@@ -79,8 +107,8 @@ class Summary:
 
     def verdict_on(self, part: Part) -> str:
         if isinstance(part, Ranking):
-            with_families = bool(_shared_families(self.run))
-            return self.marked(verdict.across_datasets(part, self.run.datasets[0], with_families))
+            curves, with_families = self.comparisons[0].curves, bool(_shared_families(self.run))
+            return self.marked(verdict.across_datasets(part, curves, with_families))
         if isinstance(part, Recommendation):
             return self.marked(verdict.recommendation(part))
         return self.marked(verdict.on_dataset(part))
@@ -94,23 +122,23 @@ def summarize(stored: Run, names: Names | None = None) -> Summary:
     run = renamed(stored, names)
     by_dataset = groupby(collect(run), lambda curves: curves.dataset.name)
     found = [each for _, group in by_dataset for each in compare_with_reference(list(group))]
-    contests, problems = _contests(run, found, names(AUTO)), _problems(run.cells)
+    main_comparisons, problems = _main_comparisons(run, found, names(AUTO)), _problems(run.cells)
     return Summary(
         stored,
         names,
         run,
         comparisons=found,
-        contests=contests,
+        main_comparisons=main_comparisons,
         recommendations=recommend(found, names),
         robustness=across_conditions(found),
-        rankings=rank_by_condition(contests),
+        rankings=rank_by_condition(main_comparisons),
         caveats=_caveats(run, problems),
         notes=_notes(run),
         problems=problems,
     )
 
 
-def _contests(run: Run, comparisons: list[Comparison], auto: str) -> list[Comparison]:
+def _main_comparisons(run: Run, comparisons: list[Comparison], auto: str) -> list[Comparison]:
     """Without the evaluator ``auto``, if it was run only for the recommendation."""
     with_auto = {cell.selector for cell in run.cells if cell.evaluator == auto}
     with_others = {cell.selector for cell in run.cells if cell.evaluator != auto}
@@ -130,9 +158,8 @@ def _caveats(run: Run, problems: list[Problem]) -> list[str]:
             "hard rows from its own test set."
         )
     if missing := sum(len(each.repeats) for each in problems if each.status != "skipped"):
-        caveats.append(
-            f"{missing} of {len(run.cells)} cells are missing; statistics use complete pairs only."
-        )
+        share = f"{missing:,} of {len(run.cells):,} cells"
+        caveats.append(f"{share} are missing; statistics use complete pairs only.")
     return caveats
 
 

@@ -1,7 +1,7 @@
 """Finding the selectors that differ only in the value of one parameter."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from albench.errors import InputError
@@ -18,8 +18,10 @@ class Sweep:
     """By the spec without this parameter, and then by value: the selector."""
 
 
-def sweeps(selectors: Iterable[str]) -> list[Sweep]:
+def sweeps(selectors: Iterable[str], display: Callable[[str], str] = str) -> list[Sweep]:
     """One for each parameter that has several values while the others stay the same.
+
+    ``display`` turns a spec into the name to show.
 
     >>> (sweep,) = sweeps(["ted", "alnr[mu=2,lam=1]", "alnr[mu=0.5,lam=1]"])
     >>> sweep.parameter, sweep.values, list(sweep.lines)
@@ -29,16 +31,16 @@ def sweeps(selectors: Iterable[str]) -> list[Sweep]:
     for selector in selectors:
         try:
             spec = specs.parse(selector)[0]
-        except InputError:  # a function's name, or a display name, need not be a spec
+        except InputError:  # a function's name need not be a spec
             continue
         for key, value in spec.values.items():
             others = {name: text for name, text in spec.values.items() if name != key}
-            seen[spec.name, key][str(specs.Spec(spec.name, others))][value] = selector
+            seen[spec.name, key][str(specs.Spec(spec.name, others))][value] = display(selector)
     found = []
     for (name, key), every in seen.items():
-        if lines := {label: line for label, line in every.items() if len(line) > 1}:
+        if lines := {display(label): line for label, line in every.items() if len(line) > 1}:
             values = list(dict.fromkeys(value for line in lines.values() for value in line))
             if all(type(specs.literal(value)) in (int, float) for value in values):
                 values.sort(key=float)
-            found.append(Sweep(name, key, values, lines))
+            found.append(Sweep(display(name), key, values, lines))
     return found

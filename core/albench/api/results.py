@@ -144,12 +144,12 @@ class Results:
             **part: The ``selectors``, ``datasets``, ``evaluators`` or ``conditions`` to show.
                 Colours and statistics stay those of the whole study.
         """
-        from albench.report import static
+        from albench.report import plotting
 
         if not (panels := self.charts(kind, **part)):
             why = _WHY_EMPTY.get(kind, "no cell has finished")
             raise InputError(f"There is nothing to plot: {why}.")
-        return static.draw(panels, figures.inches(width))
+        return plotting.draw(panels, figures.inches(width))
 
     def latex(self, kind: Table = "scores", **part: Wanted) -> str:
         """Tables for a paper, in the style of ``booktabs``.
@@ -165,7 +165,7 @@ class Results:
 
     def __repr__(self) -> str:
         tables = map(markup.markdown, overview.all_sheets(self.summary, with_budgets=False))
-        return "\n".join([*tables, self.verdict, *map(str, self.summary.problems)])
+        return "\n".join([*tables, self.verdict, *self.summary.problems_in_brief])
 
     def _repr_html_(self) -> str:
         return page.fragment(self.summary)

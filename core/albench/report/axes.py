@@ -8,7 +8,6 @@ import numpy as np
 
 from albench.contracts.types import Array
 
-_MOST_TICKS = 6
 _MARGIN = 0.04
 
 
@@ -40,6 +39,7 @@ def axis(
     limits: tuple[float, float] | None = None,
     ticks: Sequence[float] = (),
     names: Sequence[str] = (),
+    most_ticks: int = 6,
 ) -> Axis:
     """An axis that holds the values, unless its limits are given."""
     low, high = limits or _limits(values, log)
@@ -47,7 +47,9 @@ def axis(
         return Axis(low, high, label, dict(zip(ticks, names, strict=True)), log)
     if not label:
         return Axis(low, high, log=log)
-    ticks = ticks or (log and _log_ticks(low, high)) or _even_ticks(low, high, values)
+    if log and not ticks:
+        ticks = _log_ticks(low, high, most_ticks)
+    ticks = ticks or _even_ticks(low, high, values, most_ticks)
     inside = [tick for tick in ticks if low <= tick <= high]
     return Axis(low, high, label, {tick: f"{tick:z,.8g}" for tick in inside}, log)
 
@@ -63,9 +65,9 @@ def _limits(values: Array, log: bool) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _even_ticks(low: float, high: float, values: Array) -> list[float]:
+def _even_ticks(low: float, high: float, values: Array, most: int) -> list[float]:
     """At multiples of 1, 2 or 5 times a power of ten; whole numbers, if the values are."""
-    least = (high - low) / _MOST_TICKS
+    least = (high - low) / most
     if high - low >= 1 and np.all(values == values.round()):
         least = max(least, 1)
     power = 10.0 ** math.floor(math.log10(least))
@@ -73,15 +75,15 @@ def _even_ticks(low: float, high: float, values: Array) -> list[float]:
     return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def _log_ticks(low: float, high: float) -> list[float]:
+def _log_ticks(low: float, high: float, most: int) -> list[float]:
     """Empty if the axis is too short to hold two."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for factors in ((1, 2, 5), (1, 3), (1,)):
         every = (factor * 10.0**power for power in powers for factor in factors)
         ticks = [tick for tick in every if low <= tick <= high]
-        if len(ticks) < _MOST_TICKS:
+        if len(ticks) < most:
             break
-    return ticks[:: 1 + len(ticks) // _MOST_TICKS] if len(ticks) > 1 else []
+    return ticks[:: 1 + len(ticks) // most] if len(ticks) > 1 else []
 
 
 def _number(value: float, precision: float) -> str:

@@ -35,7 +35,7 @@ def method(curves: Curves) -> str:
     )
 
 
-def yardsticks(curves: Curves) -> str:
+def baselines(curves: Curves) -> str:
     """The scores that are to be had with every label, and with none."""
     info, units, sentences = curves.dataset, curves.units, []
     if curves.full_data is not None:

@@ -10,7 +10,8 @@ from albench.analysis.paired import MIN_FOR_INTERVAL, Difference, margin_of_erro
 from albench.analysis.ranks import Ranking
 from albench.analysis.recommendation import Recommendation
 from albench.analysis.standings import Comparison
-from albench.analysis.sweeps import Sweep, sweeps
+from albench.analysis.summary import Summary
+from albench.analysis.sweeps import Sweep
 from albench.analysis.units import POINTS, Units, budget_name
 from albench.contracts.chart import Chart, Series
 from albench.contracts.types import Array
@@ -19,6 +20,10 @@ from albench.experiment.records import Run
 _BAND = "95% interval"
 _MOST_CLASSES = 8
 """With more classes, a map shows the pool in one colour."""
+_MOST_DOTS = 10_000
+"""In all the maps of a comparison together. Beyond that, they show a sample of the pool."""
+_MOST_PICKS = 50
+"""A map shows early picks. Later on, the picks cover the pool whoever chose them."""
 
 
 def learning_curves(comparison: Comparison) -> Chart:
@@ -54,7 +59,7 @@ def differences(comparison: Comparison) -> Chart:
 def selection_time(comparison: Comparison) -> Chart:
     run, units = comparison.curves.run, comparison.curves.units
     series = [
-        Series(name, [each.seconds], [units.factor * each.area], "points", place(run, name))
+        Series(name, [each.seconds], [units.factor * each.area], "points", palette_place(run, name))
         for name, each in comparison.by_selector.items()
     ]
     title = f"Mean {units.name} against selection time"
@@ -67,14 +72,15 @@ def pick_maps(comparison: Comparison) -> list[Chart]:
     if info.map is None or curves.condition != run.conditions[0]:
         return []
     x, y, labels = np.array(info.map.x), np.array(info.map.y), np.array(info.map.labels)
-    clouds = [Series("pool", x.tolist(), y.tolist(), "cloud", 0)]
+    sample = np.random.default_rng(0).permutation(len(x)) < _MOST_DOTS / len(curves.outcomes)
+    groups = {"pool": sample}
     if 0 < len(info.classes) <= _MOST_CLASSES:
-        clouds = [
-            Series(name, x[labels == k].tolist(), y[labels == k].tolist(), "cloud", k)
-            for k, name in enumerate(info.classes)
-        ]
-    # Later on, the picks cover the pool whoever chose them.
-    steps = max(1, sum(4 * budget <= info.pool_rows for budget in info.budgets))
+        groups = {f"class {name}": sample & (labels == k) for k, name in enumerate(info.classes)}
+    clouds = [
+        Series(name, x[rows].tolist(), y[rows].tolist(), "cloud", k)
+        for k, (name, rows) in enumerate(groups.items())
+    ]
+    steps = max(1, sum(budget <= min(_MOST_PICKS, info.pool_rows / 4) for budget in info.budgets))
     name = f"picks at a budget of {info.budgets[steps - 1]:,}"
     found = []
     for selector, repeats in curves.outcomes.items():
@@ -91,7 +97,7 @@ def critical_differences(ranking: Ranking, run: Run) -> Chart:
     count = len(ranking.wins)  # of all that were ranked, shown or not
     rows = {name: -row for row, name in enumerate(ranking.mean_ranks)}
     series = [
-        Series(name, [rank], [rows[name]], "points", place(run, name))
+        Series(name, [rank], [rows[name]], "points", palette_place(run, name))
         for name, rank in ranking.mean_ranks.items()
     ]
     gap = 0.06 * count
@@ -111,17 +117,17 @@ def critical_differences(ranking: Ranking, run: Run) -> Chart:
     )
 
 
-def sensitivity(comparison: Comparison) -> list[Chart]:
+def sensitivity(comparison: Comparison, summary: Summary) -> list[Chart]:
     """For each swept parameter, the gain at each of its values."""
     units = comparison.curves.units
     gains = {each.selector: each.gain for each in comparison.standings if each.gain}
     return [
         _sweep(comparison.curves.reference, each, gains, units, _gain_label(units))
-        for each in sweeps(name for name in comparison.curves.run.selectors if name in gains)
+        for each in summary.sweeps_among(gains)
     ]
 
 
-def sensitivity_across(ranking: Ranking, run: Run) -> list[Chart]:
+def sensitivity_across(ranking: Ranking, summary: Summary) -> list[Chart]:
     """The same for the typical gain across data sets. Its interval is uneven, so has no band."""
     gains = {
         name: replace(gain, mean=gain.typical or 0, high=None)
@@ -130,7 +136,7 @@ def sensitivity_across(ranking: Ranking, run: Run) -> list[Chart]:
     label = "typical gain (points)"
     return [
         _sweep(ranking.reference, each, gains, POINTS, label)
-        for each in sweeps(name for name in run.selectors if name in gains)
+        for each in summary.sweeps_among(gains)
     ]
 
 
@@ -158,7 +164,7 @@ def _sweep(
     )
 
 
-def place(run: Run, selector: str) -> int | None:
+def palette_place(run: Run, selector: str) -> int | None:
     """A selector's place in the palette, the same in every figure."""
     rivals = [name for name in run.selectors if name != run.reference]
     return rivals.index(selector) if selector in rivals else None
@@ -176,7 +182,7 @@ def _gain_label(units: Units) -> str:
 
 
 def _curve(curves: Curves, selector: str, scores: Array) -> Series:
-    scores, colour = curves.units.factor * scores, place(curves.run, selector)
+    scores, colour = curves.units.factor * scores, palette_place(curves.run, selector)
     band = margin_of_error(scores).tolist() if len(scores) >= MIN_FOR_INTERVAL else []
     mean = scores.mean(axis=0).tolist()
     return Series(selector, curves.dataset.budgets, mean, "curve", colour, band)

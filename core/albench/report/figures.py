@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal, get_args
 
+from albench.analysis.curves import short_names
 from albench.analysis.ranks import Ranking
 from albench.analysis.standings import Comparison
 from albench.analysis.summary import Summary
@@ -27,18 +28,26 @@ def inches(width: str | float | None) -> float | None:
 
 
 def panels(summary: Summary, kind: Plot) -> list[Chart]:
-    """One kind of chart for the whole study, each titled with where it is from."""
+    """One kind of chart for the whole study, each titled with what tells it from the others."""
     if kind not in get_args(Plot):
         raise InputError(f"Unknown plot '{kind}'. Choose from: {', '.join(get_args(Plot))}.")
     if kind == "ranks" or (kind == "sensitivity" and summary.rankings):
-        return [chart for each in summary.rankings for chart in across(summary, each, kind)]
-    found = [(each, chart) for each in summary.comparisons for chart in within(each, kind)]
-    if kind == "picks":
-        return [chart for _, chart in found]
-    return [replace(chart, title=each.curves.name) for each, chart in found]
+        return [chart for each in summary.rankings for chart in of_ranking(summary, each, kind)]
+    drawn = {
+        each.curves: found
+        for each in summary.comparisons
+        if (found := of_comparison(summary, each, kind))
+    }
+    if kind == "picks" and len(drawn) == 1:
+        return next(iter(drawn.values()))
+    return [
+        replace(chart, title=f"{chart.title} ({name})" if kind == "picks" else name)
+        for name, found in zip(short_names(list(drawn)), drawn.values(), strict=True)
+        for chart in found
+    ]
 
 
-def within(comparison: Comparison, kind: Plot) -> list[Chart]:
+def of_comparison(summary: Summary, comparison: Comparison, kind: Plot) -> list[Chart]:
     if not comparison.standings:
         return []
     match kind:
@@ -51,13 +60,14 @@ def within(comparison: Comparison, kind: Plot) -> list[Chart]:
         case "picks":
             return charts.pick_maps(comparison)
         case "sensitivity":
-            return charts.sensitivity(comparison)
+            return charts.sensitivity(comparison, summary)
     return []
 
 
-def across(summary: Summary, ranking: Ranking, kind: Plot) -> list[Chart]:
-    found = charts.sensitivity_across(ranking, summary.run)
+def of_ranking(summary: Summary, ranking: Ranking, kind: Plot) -> list[Chart]:
     if kind == "ranks":
         found = [charts.critical_differences(ranking, summary.run)]
+    else:
+        found = charts.sensitivity_across(ranking, summary)
     under = f", under {ranking.condition}" * bool(ranking.condition)
     return [replace(chart, title=chart.title + under) for chart in found]

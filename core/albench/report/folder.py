@@ -58,13 +58,13 @@ def write_figure(
     suffixes: Sequence[str],
     width: float | None = None,
 ) -> None:
-    from albench.report import static  # Matplotlib is slow to load
+    from albench.report import plotting  # Matplotlib is slow to load
 
     check_writable(folder / "figures")
     (folder / "figures").mkdir(exist_ok=True)
-    figure = static.draw(panels, width)
+    figure = plotting.draw(panels, width)
     for suffix in suffixes:
-        write_atomically(folder / "figures" / f"{name}.{suffix}", static.render(figure, suffix))
+        write_atomically(folder / "figures" / f"{name}.{suffix}", plotting.render(figure, suffix))
 
 
 def named_figures(whole: Summary, part: Summary) -> Iterator[tuple[str, list[Chart]]]:
@@ -72,8 +72,8 @@ def named_figures(whole: Summary, part: Summary) -> Iterator[tuple[str, list[Cha
     conditions = whole.run.conditions
     for ranking in part.rankings:
         number = f"-{conditions.index(ranking.condition) + 1}" * (len(conditions) > 1)
-        yield f"critical-differences{number}", figures.across(part, ranking, "ranks")
-        if panels := figures.across(part, ranking, "sensitivity"):
+        yield f"critical-differences{number}", figures.of_ranking(part, ranking, "ranks")
+        if panels := figures.of_ranking(part, ranking, "sensitivity"):
             yield f"sensitivity{number}", panels
     for count, found in enumerate(whole.recommendations, 1):
         if found in part.recommendations:
@@ -84,7 +84,7 @@ def named_figures(whole: Summary, part: Summary) -> Iterator[tuple[str, list[Cha
         names = filter(None, (curves.dataset.name, curves.evaluator, curves.condition))
         stem = "-".join([str(numbers[curves]), *map(slug, names)])
         for kind in get_args(figures.Plot):
-            if panels := figures.within(comparison, kind):
+            if panels := figures.of_comparison(part, comparison, kind):
                 yield f"{stem}-{kind}", panels
 
 

@@ -92,6 +92,7 @@ def lay_out(chart: Chart) -> Layout:
         limits=chart.y_range or ((0.5 - rows, 0.5) if rows else None),
         ticks=range(0, -rows, -1),
         names=[*map(_name, chart.y_names)],
+        most_ticks=7,
     )
     layout = Layout(chart, x, y, layers)
     if layout.is_map and not (chart.x_range or chart.y_range):

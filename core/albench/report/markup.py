@@ -7,6 +7,8 @@ from albench.report.files import as_csv
 from albench.report.text import for_latex, for_markdown
 
 _ROWS_ON_A_PAGE = 40
+_CHARACTERS_IN_A_COLUMN = 62
+"""A wider table spans both columns of a paper that has two."""
 _WAITING_FLOATS = 12
 """LaTeX fails if too many tables wait for a place."""
 _NEEDS = "% Needs \\usepackage{booktabs}. With graphicx, a table that is too wide shrinks to fit.\n"
@@ -39,13 +41,14 @@ def _floats(sheet: Sheet) -> list[str]:
     header = " & ".join(map(for_latex, sheet.header)) + r" \\"
     rows = [" & ".join(row) + r" \\" for row in _entries(sheet, for_latex, r"\textbf{{{}}}")]
     alignment = ("l" * sheet.text_columns).ljust(len(sheet.header), "r")
-    found = []
+    width = sum(max(map(len, column)) + 2 for column in zip(sheet.header, *sheet.rows, strict=True))
+    found, kind = [], "table*" if width > _CHARACTERS_IN_A_COLUMN else "table"
     for start in range(0, max(len(rows), 1), _ROWS_ON_A_PAGE):
         caption = f"{sheet.title} (continued)." if start else f"{sheet.title}. {sheet.note}"
         lines = [
-            r"\begin{table}[htbp]",
+            rf"\begin{{{kind}}}[htbp]",
             rf"\caption{{{for_latex(caption)}}}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\sbox0{{\begin{{tabular}}{{{alignment}}}",
             *(r"\toprule", header, r"\midrule", *rows[start : start + _ROWS_ON_A_PAGE]),
             r"\bottomrule",
@@ -53,7 +56,7 @@ def _floats(sheet: Sheet) -> list[str]:
             r"\ifdefined\resizebox\ifdim\wd0>\linewidth"
             r"\sbox2{\usebox0}\sbox0{\resizebox{\linewidth}{!}{\usebox2}}\fi\fi",
             r"\usebox0",
-            r"\end{table}",
+            rf"\end{{{kind}}}",
         ]
         found.append("\n".join([*lines, ""]))
     return found

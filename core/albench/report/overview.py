@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal, get_args
 
+from albench.analysis.curves import differing
 from albench.analysis.ranks import Ranking, is_relative
 from albench.analysis.standings import Comparison
 from albench.analysis.summary import Summary
@@ -11,7 +12,7 @@ from albench.analysis.verdict import listed
 from albench.contracts.sheet import Sheet
 from albench.errors import InputError
 from albench.report import sheets
-from albench.report.sheets import BETTER, WORSE, finding, mark, p_value
+from albench.report.sheets import BETTER, WORSE, mark, p_value, verdict_word
 
 Table = Literal["scores", "ranks", "wins", "gains", "budgets"]
 
@@ -21,19 +22,19 @@ def tables(summary: Summary, kind: Table) -> list[Sheet]:
     if kind not in get_args(Table):
         raise InputError(f"Unknown table '{kind}'. Choose from: {', '.join(get_args(Table))}.")
     if kind == "scores":
-        return [scores(group, ranking) for group, ranking in groups(summary)]
+        return [scores(group, ranking) for group, ranking in score_groups(summary)]
     if kind == "ranks":
         return [ranks(each, summary) for each in summary.rankings]
     if kind == "wins" and summary.rankings:
         return [wins(each) for each in summary.rankings]
     make = sheets.wins if kind == "wins" else sheets.gains if kind == "gains" else sheets.by_budget
-    return [placed(make(each), each) for each in summary.comparisons if each.standings]
+    return [with_full_title(make(each), each) for each in summary.comparisons if each.standings]
 
 
 def all_sheets(summary: Summary, with_budgets: bool = True) -> list[Sheet]:
     """Every table, each with a title that stands by itself."""
     found = tables(summary, "ranks")
-    if len(summary.contests) > 1:
+    if len(summary.main_comparisons) > 1:
         found += tables(summary, "scores")
     found += map(wins, summary.rankings)
     if len(summary.rankings) > 1:
@@ -43,37 +44,36 @@ def all_sheets(summary: Summary, with_budgets: bool = True) -> list[Sheet]:
     found += map(sheets.across_conditions, summary.robustness)
     for each in (each for each in summary.comparisons if each.standings):
         own = [sheets.by_budget(each)] * with_budgets + sheets.findings(each)
-        found += [placed(sheet, each) for sheet in own]
+        found += [with_full_title(sheet, each) for sheet in own]
     return found
 
 
-def placed(sheet: Sheet, comparison: Comparison) -> Sheet:
+def with_full_title(sheet: Sheet, comparison: Comparison) -> Sheet:
     return replace(sheet, title=f"{comparison.curves.name}: {sheet.title}")
 
 
-def groups(summary: Summary) -> list[tuple[list[Comparison], Ranking | None]]:
+def score_groups(summary: Summary) -> list[tuple[list[Comparison], Ranking | None]]:
     """The rows of each table of scores. Several data sets get a table for each condition."""
     if len(summary.run.datasets) == 1:
-        return [(summary.contests, None)] if summary.contests else []
+        return [(summary.main_comparisons, None)] if summary.main_comparisons else []
     rankings = {each.condition: each for each in summary.rankings}
     return [
         (group, rankings.get(condition))
         for condition in summary.run.conditions
-        if (group := [each for each in summary.contests if each.curves.condition == condition])
+        if (
+            group := [
+                each for each in summary.main_comparisons if each.curves.condition == condition
+            ]
+        )
     ]
 
 
 def scores(comparisons: list[Comparison], ranking: Ranking | None = None) -> Sheet:
     """A row for each comparison and a column for each selector, with the best in bold."""
     first = comparisons[0].curves
-    facts = {
-        "data set": [each.curves.dataset.name for each in comparisons],
-        "condition": [each.curves.condition or "default" for each in comparisons],
-        "model": [each.curves.evaluator for each in comparisons],
-        "metric": [each.curves.units.title for each in comparisons],
-    }
-    varied = {name: own for name, own in facts.items() if len(set(own)) > 1}
-    varied = varied or {"data set": facts["data set"]}
+    varied = differing([each.curves for each in comparisons]) or {"data set": [first.dataset.name]}
+    if len(set(metrics := [each.curves.units.title for each in comparisons])) > 1:
+        varied["metric"] = metrics
     present = [n for n in first.run.selectors if any(n in each.by_selector for each in comparisons)]
     ranked = [name for name in ranking.mean_ranks if name in present] if ranking else []
     names, rows, bold = list(dict.fromkeys([*ranked, *present])), [], set()
@@ -134,20 +134,30 @@ def ranks(ranking: Ranking, summary: Summary, brief: bool = False) -> Sheet:
                 typical += f" ({POINTS.change(gain.low)} to {POINTS.change(gain.high)})"
             unclear = "≈" * (gain.finding != "better")
             labels = f"{unclear}{share:.0%}" if share else "not reached"
-            row[1] = finding(gain)
+            row[1] = verdict_word(gain) if ranking.has_enough_datasets else "too few"
             row[3:] = labels, typical, POINTS.change(gain.mean), p_value(gain)
         rows.append(row)
     title = f"Mean rank over {_datasets(ranking)}"
     if ranking.friedman_p is not None and not brief:
         title += f" (Friedman p = {ranking.friedman_p:.2g})"
-    has_curves = any(each.yardstick for each in summary.contests)
+    has_curves = any(each.target for each in summary.main_comparisons)
     shown = [k for k in range(5 if brief else 7) if k != 3 or has_curves]
-    labels = (
-        f"Labels needed: as a share of {ranking.reference}'s, on the median data set; ≈ has no "
-        "verdict behind it. "
-    )
     header, *rows = ([row[k] for k in shown] for row in (header, *rows))
-    return Sheet(title, header, rows, 2, labels * has_curves + _about_gains(summary))
+    notes = [_about_labels(ranking)] * has_curves + [_about_gains(summary)]
+    if any(gain.low is not None for gain in ranking.gains.values()):
+        notes.append("Each of its bounds holds with 95% confidence.")
+    if not ranking.has_enough_datasets:
+        notes.append(f"Too few: a verdict needs {ranking.needed} data sets.")
+    return Sheet(title, header, rows, 2, " ".join(notes))
+
+
+def _about_labels(ranking: Ranking) -> str:
+    shown = (gain for name, gain in ranking.gains.items() if name in ranking.label_shares)
+    unclear = any(gain.finding != "better" for gain in shown)
+    return (
+        f"Labels needed: as a share of {ranking.reference}'s, on the median data set"
+        f"{'; ≈ may be chance' * unclear}."
+    )
 
 
 def _about_gains(summary: Summary) -> str:
@@ -155,11 +165,11 @@ def _about_gains(summary: Summary) -> str:
         f"percent of {summary.run.reference}'s {each.curves.units.name}"
         if is_relative(each)
         else f"points of {each.curves.units.name}"
-        for each in summary.contests
+        for each in summary.main_comparisons
     )
     return (
         f"Gains are in {listed(list(kinds))}; positive is better. The verdict is about the typical "
-        "gain, a kind of median; each of its bounds holds with 95% confidence."
+        "gain, a kind of median."
     )
 
 

@@ -1,19 +1,20 @@
 """report.html: one file that works offline, and without scripts."""
 
+import re
 from collections import defaultdict
 from functools import cache
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from albench.analysis.standings import Comparison
 from albench.analysis.summary import Summary
 from albench.contracts.sheet import Sheet
 from albench.report import (
-    answers,
     captions,
     charts,
-    figures,
+    headlines,
     layout,
     markup,
     overview,
@@ -24,8 +25,8 @@ from albench.report import (
 
 _MOST_OPEN = 2
 """With more comparisons than this, their details start folded."""
-_MOST_IN_FULL = 24
-"""With more, each gets only its curves and tables, which keeps the page light."""
+_MOST_IN_FULL, _MOST_CURVES_IN_FULL = 24, 40
+"""With more comparisons, or more curves on each data set, minor figures are left out."""
 
 
 def page(summary: Summary) -> str:
@@ -34,6 +35,8 @@ def page(summary: Summary) -> str:
     for each in summary.comparisons:
         curves = each.curves
         parts[curves.dataset.name if len(summary.run.datasets) > 1 else curves.name].append(each)
+    curve_count = sum(len(each.standings) for each in summary.comparisons)
+    is_light = curve_count <= _MOST_CURVES_IN_FULL * len(summary.run.datasets)
     return (
         _templates()
         .get_template("report.html")
@@ -43,7 +46,7 @@ def page(summary: Summary) -> str:
             parts=parts,
             anchors={each.curves: f"part-{k}" for k, each in enumerate(summary.comparisons, 1)},
             unfolded=len(summary.comparisons) <= _MOST_OPEN,
-            in_full=len(summary.comparisons) <= _MOST_IN_FULL,
+            in_full=is_light and len(summary.comparisons) <= _MOST_IN_FULL,
         )
     )
 
@@ -62,10 +65,16 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    modules = answers, captions, charts, figures, layout, overview, palette, sheets, svg
+    modules = captions, charts, headlines, layout, overview, palette, sheets, svg
     templates.globals |= {module.__name__.rpartition(".")[2]: module for module in modules}
     templates.globals["downloads"] = _downloads
+    templates.filters["breakable"] = _breakable
     return templates
+
+
+def _breakable(name: str) -> Markup:
+    """A long spec may wrap before its bracket and after a comma, but not within a number."""
+    return Markup("<wbr>").join(re.split(r"(?=\[)|(?<=,)(?=[^\d ])", name))
 
 
 def _downloads(sheet: Sheet) -> list[tuple[str, str, str]]:

@@ -11,7 +11,7 @@ from albench.analysis.recommendation import Recommendation
 from albench.analysis.standings import Comparison, Standing
 from albench.analysis.stops import stoppings
 from albench.analysis.units import Units, budget_name, counted
-from albench.analysis.verdict import target
+from albench.analysis.verdict import reach
 from albench.contracts.sheet import Sheet
 from albench.report import captions
 
@@ -56,7 +56,7 @@ def by_budget(comparison: Comparison, at_most: int = 13) -> Sheet:
         f"Mean {units.title}{spread}, by {spent}",
         ["selector", *(f"{info.budgets[k]:,}" for k in shown)],
         rows,
-        note=captions.yardsticks(comparison.curves),
+        note=captions.baselines(comparison.curves),
     )
 
 
@@ -67,8 +67,8 @@ def gains(comparison: Comparison, brief: bool = False) -> Sheet:
     has_interval = any(gain and gain.margin is not None for gain in tested)
     columns = {
         "selector": [each.selector for each in standings],
-        "verdict": [finding(gain, brief) if gain else "" for gain in tested],
-        f"{spent} needed": [needed(comparison, each) for each in standings],
+        "verdict": [verdict_word(gain, brief) if gain else "" for gain in tested],
+        f"{spent} needed": [labels_needed(comparison, each) for each in standings],
         _GAIN if has_interval else "gain": [with_interval(g, units) if g else "" for g in tested],
         "area": [units.value(each.area) for each in standings],
         "time": [duration(each.seconds) for each in standings],
@@ -86,17 +86,18 @@ def gains(comparison: Comparison, brief: bool = False) -> Sheet:
         list(columns) or ["selector"],
         [list(row) for row in zip(*columns.values(), strict=True)],
         text_columns=1 + ("verdict" in columns),
-        note=_about_gains(comparison, "≈" in "".join(columns.get(f"{spent} needed", []))),
+        note=_about_gains(comparison, "".join(columns.get(f"{spent} needed", []))),
     )
 
 
-def _about_gains(comparison: Comparison, has_unclear: bool) -> str:
+def _about_gains(comparison: Comparison, needed: str) -> str:
     curves, sentences = comparison.curves, []
-    if saving := comparison.yardstick:
+    if target := comparison.target:
         source = "" if curves.is_search else f", the score at which {curves.reference} ends"
-        unclear = f"; ≈ is within noise of {curves.reference}'s" * has_unclear
+        marks = f"; ≈ is within noise of {curves.reference}'s" * ("≈" in needed)
+        marks += "; ≤ is there at the first budget" * ("≤" in needed)
         spent = budget_name(curves.dataset).capitalize()
-        sentences.append(f"{spent} needed: to {target(curves, saving)}{source}{unclear}.")
+        sentences.append(f"{spent} needed: to {reach(curves, target.score)}{source}{marks}.")
     gain = "how much higher" if curves.units.sign > 0 else "how much lower"
     sentences.append(
         f"Area: the curve's mean height. Gain: {gain} it is than {curves.reference}'s."
@@ -104,15 +105,16 @@ def _about_gains(comparison: Comparison, has_unclear: bool) -> str:
     return " ".join(sentences)
 
 
-def needed(comparison: Comparison, each: Standing) -> str:
+def labels_needed(comparison: Comparison, each: Standing) -> str:
     """What a selector spends to reach the target."""
-    if each.selector == comparison.curves.reference and comparison.yardstick:
-        return f"{comparison.yardstick.reference_labels:,.0f}"
+    if each.selector == comparison.curves.reference and comparison.target:
+        return f"{comparison.target.reference_labels:,.0f}"
     if each.saving is None:
         return ""
     if each.saving.labels is None:
         return "not reached"
-    return f"{'≈' * (not each.saving.clear)}{each.saving.labels:,.0f}"
+    sign = "≈" if not each.saving.clear else "≤" * each.saving.at_first_budget
+    return f"{sign}{each.saving.labels:,.0f}"
 
 
 def _factor(each: Standing) -> str:
@@ -120,8 +122,8 @@ def _factor(each: Standing) -> str:
     saving = each.saving
     if not (saving and saving.factor and each.gain and each.gain.pairs >= MIN_PAIRS):
         return ""
-    low, high = (f"{end:.1f}" if end else "none" for end in (saving.low, saving.high))
-    return f"{f'{saving.factor:.1f}x' if saving.clear else 'unclear'} ({low} to {high})"
+    interval = f"{f'{saving.low:.1f}' if saving.low else 'up'} to {saving.high or 0:.1f}x"
+    return f"{f'{saving.factor:.1f}x' if saving.clear else 'unclear'} ({interval})"
 
 
 def totals(comparison: Comparison) -> Sheet:
@@ -139,7 +141,9 @@ def totals(comparison: Comparison) -> Sheet:
                 some = f" ({total.repeats} of {each.repeats})" * (total.repeats < each.repeats)
                 row.append(_with_spread(total.mean, total.spread, total.repeats, units) + some)
     note = "Mean ± standard deviation, over the repeats that have the figure."
-    return Sheet("Whole curves", header, rows, note=note * (comparison.curves.run.repeats > 1))
+    return Sheet(
+        "Over the whole curve", header, rows, note=note * (comparison.curves.run.repeats > 1)
+    )
 
 
 def stopping_rules(comparison: Comparison) -> Sheet:
@@ -203,7 +207,7 @@ def win_matrix(
             for k, one in enumerate(names, 1)
         ],
         note=f"The row's wins and losses against the column. {BETTER} and {WORSE} mark a "
-        "significant difference.",
+        "difference that is significant, allowing for the number of pairs.",
     )
 
 
@@ -212,15 +216,17 @@ def recommended(several: list[Recommendation]) -> Sheet:
     rows = [
         [
             each.where,
-            needed(each.comparison, each.comparison.by_selector[each.comparison.curves.reference]),
-            needed(each.comparison, each.learner),
-            mark(each.pair.gain) + needed(each.comparison, each.pair),
+            labels_needed(
+                each.comparison, each.comparison.by_selector[each.comparison.curves.reference]
+            ),
+            labels_needed(each.comparison, each.learner),
+            mark(each.pair.gain) + labels_needed(each.comparison, each.pair),
         ]
         for each in several
     ]
     return Sheet(
-        "What albench select would need to reach the final score of random labels",
-        ["data set", "random, plain model", "random, its learner", "its selector and learner"],
+        "Labels needed to reach the final score of a plain model on random labels",
+        ["data set", "random, plain model", "random, auto learner", "albench select"],
         rows,
         note=f"{BETTER} and {WORSE} mark a significantly better or worse curve; ≈ is within noise.",
     )
@@ -239,7 +245,7 @@ def _change(change: Change) -> list[str]:
     units, gain = change.units, change.gain
     row = [change.selector, units.value(change.before), "", "", "no result", ""]
     if gain and change.after is not None:
-        verdict = "unchanged" if gain.mean == 0 and gain.p == 1 else finding(gain)
+        verdict = "unchanged" if gain.mean == 0 and gain.p == 1 else verdict_word(gain)
         slowdown = f"{change.slowdown:.1f}x" if change.slowdown else ""
         row[2:] = [units.value(change.after), with_interval(gain, units), verdict, slowdown]
     if change.newly_failed:
@@ -247,7 +253,7 @@ def _change(change: Change) -> list[str]:
     return row
 
 
-def finding(gain: Difference, brief: bool = False) -> str:
+def verdict_word(gain: Difference, brief: bool = False) -> str:
     if gain.pairs < MIN_PAIRS:
         return "too few" if brief or gain.typical is not None else "too few repeats"
     return "unclear" if gain.finding == "inconclusive" else gain.finding

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+import numpy as np
 import plotille
 from rich import box
 from rich.cells import cell_len
@@ -13,7 +14,7 @@ from rich.text import Text
 from albench.analysis.standings import Comparison
 from albench.analysis.summary import Summary
 from albench.contracts.sheet import Sheet
-from albench.report import answers, captions, charts, overview, sheets
+from albench.report import captions, charts, headlines, overview, sheets
 from albench.report.layout import lay_out
 from albench.report.text import for_terminal, shortened
 
@@ -35,20 +36,20 @@ def say(console: Console, text: str, style: str = "") -> None:
 
 def show(console: Console, summary: Summary) -> None:
     """The summary of a large study, then the details of a small one, then the recommendation."""
-    is_large = bool(summary.rankings) or len(summary.contests) > _MOST_DRAWN
-    datasets = {each.curves.dataset.name for each in summary.contests}
+    is_large = bool(summary.rankings) or len(summary.main_comparisons) > _MOST_DRAWN
+    datasets = {each.curves.dataset.name for each in summary.main_comparisons}
     if is_large:
         _show_summary(console, summary)
-    if len(summary.contests) <= _MOST_DETAILED or len(datasets) == 1:
+    if len(summary.main_comparisons) <= _MOST_DETAILED or len(datasets) == 1:
         _show_details(console, summary, draw=not is_large)
     else:
-        say(console, "For one data set's tables, see the page, or run albench report -d NAME.\n")
+        say(console, "For one data set, see the page, or run: albench report DIR -d NAME\n")
     say(console, " ".join([captions.INTERVALS, *summary.caveats]), "dim")
-    if answer := answers.recommendation(summary):
+    if headline := headlines.recommendation(summary):
         console.print()
         if 1 < len(summary.recommendations) <= _MOST_LISTED:
             show_sheet(console, sheets.recommended(summary.recommendations))
-        say(console, answer.text, "bold")
+        say(console, headline.text, "bold")
 
 
 def _show_summary(console: Console, summary: Summary) -> None:
@@ -56,13 +57,15 @@ def _show_summary(console: Console, summary: Summary) -> None:
         say(console, f"{summary.verdict_on(ranking)}\n", "bold")
     for ranking in summary.rankings:
         show_sheet(console, overview.ranks(ranking, summary, brief=True))
-    if len(summary.contests) <= _MOST_LISTED or not summary.rankings:
+    if len(summary.main_comparisons) <= _MOST_LISTED or not summary.rankings:
         for sheet in overview.tables(summary, "scores"):
             show_sheet(console, sheet)
 
 
 def _show_details(console: Console, summary: Summary, draw: bool) -> None:
-    for name, comparisons in groupby(summary.contests, lambda each: each.curves.dataset.name):
+    for name, comparisons in groupby(
+        summary.main_comparisons, lambda each: each.curves.dataset.name
+    ):
         for number, comparison in enumerate(comparisons):
             say(console, comparison.curves.name, "bold underline")
             if number == 0:
@@ -145,10 +148,16 @@ def _draw(console: Console, comparison: Comparison) -> None:
     x, y, width, height = layout.x, layout.y, max(20, min(console.width, 80) - 10), 10
     canvas = plotille.Canvas(width, height)
     for series, colour in reversed(shown):
-        for start, end in pairwise(zip(x.share(series.x), y.share(series.y), strict=True)):
-            canvas.line(*start, *end, color=colour if coloured else None)
+        across, up, ink = x.share(series.x), y.share(series.y), colour if coloured else None
+        if series.name == reference:  # dotted, so that it is told apart without colours too
+            for at in np.linspace(across[0], across[-1], width // 2):
+                canvas.point(at, np.interp(at, across, up), color=ink)
+        else:
+            for start, end in pairwise(zip(across, up, strict=True)):
+                canvas.line(*start, *end, color=ink)
     key = [
-        Text(f"━ {for_terminal(shortened(each.name, _NAME_WIDTH))} {y.text(each.y[-1])}", colour)
+        Text(f"{'···' if each.name == reference else '━━'} ", colour)
+        + for_terminal(shortened(each.name, _NAME_WIDTH))
         for each, colour in shown
     ]
     console.print(Text("  ").join([Text(for_terminal(y.label)), *key]))

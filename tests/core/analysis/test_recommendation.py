@@ -34,7 +34,8 @@ def test_a_saving_is_split_between_the_learner_and_selection():
     text = recommendation(results)
     assert f"need {both} labels to reach" in text
     assert "where random labels with m need 40" in text
-    assert f"saves {40 - alone}; selection saves a further {alone - both}" in text
+    assert f"needs {alone} ({40 / alone:.1f}x fewer)" in text
+    assert f"selection cuts that to {both} (another {alone / both:.1f}x)" in text
     assert f'"headline">{both} labels instead of 40<' in page.page(results.summary)
     assert recommendation(results.with_names({"auto": "A", "random": "R"})) == text
     assert recommendation(results.with_reference("ted")) == text
@@ -45,12 +46,18 @@ def test_a_saving_is_split_between_the_learner_and_selection():
     [
         ((-0.05, 0.1), "All of the saving comes from selection"),
         ((0.12, 0.1), "All of the saving comes from the learner"),
-        ((0, 0), "are not shown to beat random labels with m"),
+        ((0, 0), "no reason to go beyond random labels with m"),
+        ((0, -0.1), "albench select did worse than them"),
         ((0.04, 0.08, 0.15), "label with ted and m"),
+        ((0, 0, 0.1), "% accuracy, where random labels with m need 40."),
+        ((0.04, 0.3), "need at most 10 labels"),
+        ((0.25, 0.3), "So does the learner on random labels"),
     ],
 )
 def test_the_pair_gets_only_the_credit_that_it_earned(effects, words):
-    assert words in recommendation(with_pair(*effects))
+    results = with_pair(*effects)
+    assert words in recommendation(results)
+    assert words in recommendation(results.with_reference("ted"))
 
 
 def test_the_pairs_cells_leave_the_ranking_alone():
@@ -79,5 +86,5 @@ def test_a_share_of_a_study_lacks_cells_and_is_shown_all_the_same():
     run.cells = [each for each in run.cells if each.dataset != "b" and each.repeat % 2]
     run.cells = [each for each in run.cells if (each.dataset, each.selector) != ("c", "ted")]
     summary = albench.Results(run).summary
-    assert [each.curves.dataset.name for each in summary.contests] == ["a", "c"]
+    assert [each.curves.dataset.name for each in summary.main_comparisons] == ["a", "c"]
     assert "Not ranked, for lack of results on some data sets: ted" in page.page(summary)

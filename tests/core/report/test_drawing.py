@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import albench
 from albench import Chart, Series, Shading
-from albench.report import page, static
+from albench.report import page, plotting
 from albench.report.axes import axis
 from albench.report.layout import lay_out
 from made_up import made_up, noisy
@@ -49,7 +49,7 @@ def on_page(chart):
 
 
 def in_file(chart):
-    static.draw([chart], 2).savefig(pixels := io.BytesIO(), format="raw", dpi=40)
+    plotting.draw([chart], 2).savefig(pixels := io.BytesIO(), format="raw", dpi=40)
     return pixels.getvalue()
 
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import albench
+from albench.experiment.records import PickMap
 from albench.report.page import page as html
 from browsing import opened
 from made_up import made_up, noisy
@@ -17,7 +18,7 @@ NOISE = "noisy[rate=0.3] long-tail[ratio=20]"
 LONG = "kernel-lapgod[alpha=0.01,neighbors=5,criterion=sandwich]"
 
 CUT_OFF = """() => [...document.querySelectorAll(
-    'svg text, .key > *, figcaption, .answer, .note, .scroll, pre, .save')]
+    'svg text, .key > *, figcaption, .conclusion, .note, .scroll, pre, .save')]
   .filter(each => each.checkVisibility())
   .filter(each => (box => box.left < 0 || box.right > innerWidth)(each.getBoundingClientRect()))
   .map(each => each.textContent)"""
@@ -100,8 +101,14 @@ def test_everything_can_be_read(browser, pages, study, words, width, scripts):
     page.context.close()
 
 
-def test_a_page_on_one_data_set_is_light(pages):
-    assert pages["find"].stat().st_size < 150_000
+@pytest.mark.parametrize(("selectors", "conditions"), [(8, 1), (40, 1), (10, 4), (8, 12)])
+def test_a_page_on_one_data_set_is_light(selectors, conditions):
+    rng = np.random.default_rng(0)
+    effects = {"random": 0} | {f"selector-{k}": k / 400 for k in range(1, selectors)}
+    run = made_up({("d", f"c{k}"): noisy(rng, effects, 6) for k in range(conditions)})
+    x, y = rng.normal(size=(2, 10_000)).tolist()
+    run.datasets[0].map = PickMap(list(range(10_000)), x, y, [0, 1] * (5000))
+    assert len(html(albench.Results(run).summary).encode()) < 500_000
 
 
 def test_exact_values_are_read_by_pointer_and_by_keyboard(browser, pages):

@@ -53,6 +53,8 @@ def test_a_sweep_is_drawn_by_its_parameter(results):
     for chart in (*named.charts("sensitivity"), *named.charts("sensitivity", datasets="d1")):
         assert (chart.x_label, chart.x_names, chart.series[0].name) == ("mu", ["2", "10"], "ALNR")
         assert chart.series[0].y == pytest.approx([6, -6], abs=1)
+    (chart,) = results.with_names({"alnr[mu=2]": "Ours"}).charts("sensitivity")
+    assert chart.x_names == ["2", "10"]
     with pytest.raises(albench.InputError, match="needs a sweep"):
         results.plot("sensitivity", selectors=["ted", "random"])
 
@@ -70,6 +72,15 @@ def test_a_part_is_drawn_at_column_width_in_its_own_colours(results):
     ]
     assert named.charts(**part)[0].series[0] == named.charts()[3].series[0]
     assert "alnr" not in named.latex(**part)
+
+
+def test_panels_are_titled_by_what_tells_them_apart(results):
+    assert [each.title for each in results.charts(datasets=["d1", "d2"])] == ["d1", "d2"]
+
+
+def test_a_wide_table_spans_both_columns(results):
+    assert r"\begin{table}" in results.latex("scores")
+    assert r"\begin{table*}" in results.latex("gains")
 
 
 def test_names_change_what_is_shown_and_no_number(results):
@@ -112,12 +123,14 @@ def test_the_command_names_narrows_and_changes_the_reference(cli):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="no LaTeX on the PATH")
-@pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx"])
-def test_the_latex_compiles(results, packages):
+@pytest.mark.parametrize(
+    ("columns", "packages"), [("onecolumn", "booktabs"), ("twocolumn", "booktabs,graphicx")]
+)
+def test_the_latex_compiles(results, columns, packages):
     named = results.with_names({"ted": '[a]*_$%&#{}~^\\<>|"--é μΛ\n\n\x1b' + "wide " * 20})
     long = albench.Sheet("Long", ["a"], [["-1"]] * 130)
     tables = markup.latex_tables([*overview.all_sheets(named.summary) * 4, long])
-    document = rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}"
+    document = rf"\documentclass[{columns}]{{article}}\usepackage{{{packages}}}\begin{{document}}"
     Path("paper.tex").write_text(f"{document}\n{tables}\\end{{document}}", "utf-8")
     done = subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], capture_output=True)
     log = done.stdout.decode(errors="replace")

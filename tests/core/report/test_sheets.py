@@ -11,7 +11,7 @@ from rich.console import Console
 import albench
 from albench.analysis.changes import changes
 from albench.cli.report import print_results
-from albench.experiment.records import LogPart, MetricInfo, Stop
+from albench.experiment.records import LogPart, MetricInfo, Outcome, Stop
 from albench.experiment.store import Store
 from albench.report import page, sheets, terminal
 from made_up import made_up, noisy
@@ -138,6 +138,25 @@ def test_a_large_study_opens_with_its_summary():
     assert "standard deviation" not in text
 
 
+def test_too_few_data_sets_are_named_and_no_pair_is_marked():
+    """With two conditions, six wins in six are too few: against random, and between rivals."""
+    rng, effects = np.random.default_rng(0), {"random": 0, "a": 0.1, "b": 0.2, "c": 0.3}
+    run = made_up({(d, c): noisy(rng, effects) for d in "abcdef" for c in ("", NOISE)})
+    assert "c too few 1.00" in shown(run)
+    assert "Too few: a verdict needs 7 data sets." in shown(run)
+    assert not any(albench.Results(run).summary.ranking.beats.values())
+
+
+def test_many_failures_with_one_cause_are_told_once():
+    run = with_conditions("abc")
+    for cell in run.cells:
+        if cell.selector == "frail" and cell.dataset != "b":
+            cell.outcome = Outcome("failed", "no memory")
+    results = albench.Results(run)
+    assert results.summary.remarks == ["frail failed on a and c (80 cells): no memory"]
+    assert len(results.failures) == 4
+
+
 def test_columns_that_do_not_fit_go_on_below():
     header = ["data", *(f"selector-{k}" for k in range(20))]
     console = Console(file=io.StringIO(), width=60)
@@ -176,7 +195,9 @@ def test_a_search_aims_at_95_percent_of_the_positives():
     curves = {"random": [0.25, 0.5, 0.75, 1], "a": [0.9, 0.98, 0.99, 1]}
     run = made_up({"d": {name: np.tile(each, (6, 1)) for name, each in curves.items()}}, "found")
     run.goal, run.scores_model = "find", False
-    assert "it needs 16 labels instead of 38 to find 95% of the positives" in shown(run)
+    saving = "16 labels instead of 38 to find 95% of the positives, which is 57% less reading"
+    assert saving in shown(run)
+    assert ">a: 57% less reading than random<" in page.page(albench.Results(run).summary)
 
 
 def test_a_stopping_rule_shows_what_it_lost_and_wasted():
