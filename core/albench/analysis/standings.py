@@ -81,15 +81,16 @@ class Comparison:
     def beats(self) -> dict[str, list[str]]:
         """The selectors that each is significantly better than.
 
-        A pair with the reference keeps its verdict. The other pairs are corrected together.
+        A pair with the reference keeps its verdict. The other pairs are corrected together,
+        even those of selectors that a subset leaves out.
         """
         curves = self.curves
-        pairs = combinations([name for name in self.by_selector if name != curves.reference], 2)
+        pairs = combinations([name for name in curves.scores if name != curves.reference], 2)
         tests = holm({pair: test for pair in pairs if (test := paired_test(curves, *pair))})
         tests |= {
             (each.selector, curves.reference): each.gain for each in self.standings if each.gain
         }
-        return who_beats_whom(self.by_selector, tests)
+        return who_beats_whom(curves.scores, tests)
 
     @cached_property
     def wins(self) -> dict[str, dict[str, int]]:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import albench
+from albench.analysis.subset import subset
 from albench.report import markup, overview, sheets
 from made_up import made_up, noisy
 
@@ -46,6 +47,13 @@ def test_the_win_matrix_of_one_data_set_counts_repeats():
     errors = {"random": random, "a": random + np.array([[-0.1, -0.1, -0.1, 0, 0.1, 0.1]]).T}
     (comparison,) = albench.Results(made_up({"d": errors}, "rmse")).summary.comparisons
     assert [row[1:] for row in sheets.wins(comparison).rows] == [["", "3–2"], ["2–3", ""]]
+
+
+def test_showing_fewer_selectors_changes_no_test(results):
+    whole = results.summary.comparisons[0]
+    part = subset(results.summary, ["ted", "alnr[mu=2]"], "d0").comparisons[0]
+    assert part.beats["alnr[mu=2]"] == whole.beats["alnr[mu=2]"] == ["alnr[mu=10]", "ted", "random"]
+    assert "random" not in results.latex("wins", selectors=["ted", "alnr[mu=2]"], datasets="d0")
 
 
 def test_a_sweep_is_drawn_by_its_parameter(results):
