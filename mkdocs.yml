@@ -14,6 +14,7 @@ nav:
       - features.md
   - Benchmarking:
       - comparing.md
+      - report.md
       - verdicts.md
       - conditions.md
       - crowds.md
