@@ -10,10 +10,10 @@ PATH is the Python of an environment with asreview 3.0.8, which needs pandas bel
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
+import time
 from bisect import bisect_left
 from itertools import pairwise, product
 from pathlib import Path
@@ -53,14 +53,11 @@ def load(name):
     return data.X.astype(pd.StringDtype()), data.y == "included"
 
 
-def cpu_seconds(folder, *command):
+def process_seconds(folder, *command):
     """Of a whole process, which works in this folder."""
-    before = os.times()
+    began = time.perf_counter()
     subprocess.run(list(map(str, command)), cwd=folder, check=True, capture_output=True)
-    after = os.times()
-    return (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
+    return time.perf_counter() - began
 
 
 def our_orders(name, selector, repeats, budget="100%"):
@@ -73,7 +70,7 @@ def our_orders(name, selector, repeats, budget="100%"):
 
 
 def their_run(options, name, known):
-    """ASReview's default, ELAS u4, until its last positive: its order, and its CPU seconds."""
+    """ASReview's default, ELAS u4, until its last positive: its order, and its seconds."""
     kept = options.keep / f"{name}-{known[0]}-{known[1]}.json"
     if not kept.exists():
         papers, included = load(name)
@@ -81,7 +78,7 @@ def their_run(options, name, known):
             table, written = Path(folder, "papers.csv"), Path(folder, "order.json")
             papers.assign(label_included=included.astype(int)).to_csv(table, index=False)
             arguments = [table, "--ai", "elas_u4", "--seed", 0, "--prior-idx", *known]
-            seconds = cpu_seconds(folder, options.asreview, "-c", SIMULATE, *arguments)
+            seconds = process_seconds(folder, options.asreview, "-c", SIMULATE, *arguments)
             kept.write_text(json.dumps([json.loads(written.read_text()), seconds]))
     order, seconds = json.loads(kept.read_text())
     assert set(order[:2]) == set(known)
@@ -111,7 +108,7 @@ def compare_speeds(options):
     for name in options.review or DEVELOPMENT:
         order, theirs = their_run(options, name, our_orders(name, "random", 1, budget=3)[0][:2])
         with tempfile.TemporaryDirectory() as folder:
-            ours = cpu_seconds(
+            ours = process_seconds(
                 folder,
                 *(sys.executable, "-m", "albench", "compare", "-d", name, "-s", "auto"),
                 *("--goal", "find", "--protocol", KNOWN, "--batch", 1, "--budgets", len(order)),

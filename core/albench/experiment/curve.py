@@ -50,7 +50,8 @@ class Curve:
     def of_selector(self, selector: Selector, replay: Replay) -> Outcome:
         job, outcome = self._job, self._outcome
         check_traits(selector, self.campaign.pool)
-        job.evaluator.build(self._repeat.source.task, 0)  # may raise Skip, so do it first
+        if job.scoring.goal.scores_model:
+            job.evaluator.build(self._repeat.source.task, 0)  # may raise Skip, so do it first
 
         def batch(answered: int) -> int | None:
             chosen = job.condition.batch or job.scoring.goal.batch(answered)

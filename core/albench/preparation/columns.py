@@ -18,6 +18,8 @@ from albench.preparation.spelling import NumberFormat
 
 Role = Literal["number", "date", "time", "vector", "category", "text", "identifier", "constant"]
 
+_LONGEST_NUMBER = 100
+"""In characters. Dates are shorter too, so long texts are spared the search for both."""
 _NUMBER = r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|nan|inf)"
 _NUMBERS = rf"{_NUMBER}(?:[,;\s]+(?:{_NUMBER}|\.\.\.))*,?"
 _VECTOR = (
@@ -93,10 +95,8 @@ def infer_type(column: Any, mark: str | None, options: ReadOptions, keep: bool) 
     if filled.empty:
         return ColumnType("constant")
     sample = filled.head(200)
-    if (
-        not isinstance(column.dtype, pd.CategoricalDtype)
-        and sample.str.contains(r"\d").mean() > 0.5
-    ):
+    may_be_number = sample.str.contains(r"\d") & (sample.str.len() <= _LONGEST_NUMBER)
+    if not isinstance(column.dtype, pd.CategoricalDtype) and may_be_number.mean() > 0.5:
         if spelling.date_like(sample).mean() > 0.5:
             return ColumnType("date", date_order=options.dates or spelling.date_order(text))
         if np.isfinite(spelling.hours(sample)).mean() >= 0.8:

@@ -43,7 +43,8 @@ class Log:
         first = int(self.table["step"].to_numpy().max(initial=0)) + 1
         later = [each.assign(step=step) for step, each in enumerate(batches, first)]
         table = pd.concat([self.table, *later], ignore_index=True)
-        if not table["row"].is_unique and len(shared := _shared(table)):
+        answered = table["row"].to_numpy()[~table["waiting"].to_numpy()]
+        if not pd.Index(answered).is_unique and len(shared := _shared(table)):
             earliest = shared.groupby("row")["label"].transform("first")
             same = same_labels(earliest, shared["label"])
             table.loc[shared.index[same], "label"] = earliest[same]
@@ -75,7 +76,7 @@ class Log:
     @cached_property
     def tied(self) -> Rows:
         """The rows on which the votes are evenly split. To correct oneself later is no tie."""
-        if self.table["row"].is_unique:
+        if self.standing["row"].is_unique:
             return np.empty(0, np.intp)
         kinds = self.leading.groupby("row")[["key", "annotator", "step"]].nunique(dropna=False)
         corrected = (kinds["annotator"] == 1) & (kinds["step"] > 1)

@@ -9,18 +9,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse, special
+from scipy import sparse, special
 
 import albench
 from albench import Array, Matrix, Pool, Rows, Selector
 from albench import numerics as nx
 
-_CHAPTER = 128
-"""So many labels are fitted together, each chapter to what the earlier ones left unexplained."""
-_PLENTY = 500
+_LOT = 128
+"""So many labels are fitted together, each lot to what the earlier ones left unexplained."""
+_ALL_LABELS_UP_TO = 500
 """After so many labels of a class, the model takes an ever smaller share of its further ones."""
 _LANDMARKS = 256
-_RIVALS = 10
+_DRAWN_PER_PICK = 10
 """Until a positive is known, each pick is the best of so many random rows."""
 
 
@@ -51,8 +51,8 @@ class Screening(Selector):
         scores = self._log_odds(pool)
         if (pool.labels == pool.positive).any():
             return nx.best_rows(pool.candidates, scores[pool.candidates], pool.priority, n)
-        rivals = min(_RIVALS, len(pool.candidates) // n)
-        groups = pool.rng.choice(len(pool.candidates), (n, rivals), replace=False)
+        drawn = min(_DRAWN_PER_PICK, len(pool.candidates) // n)
+        groups = pool.rng.choice(len(pool.candidates), (n, drawn), replace=False)
         groups = pool.by_priority(pool.candidates)[groups]
         return np.array([nx.best_row(rows, scores[rows], pool.priority) for rows in groups])
 
@@ -81,7 +81,7 @@ def _examples(pool: Pool) -> tuple[Rows, Array]:
     is_positive[pool.labeled] = pool.labels == pool.positive
     hits = is_positive[rows]
     place = np.where(hits, np.cumsum(hits), np.cumsum(~hits))
-    kept = place % np.ceil(place / _PLENTY) == 0
+    kept = place % np.ceil(place / _ALL_LABELS_UP_TO) == 0
     return rows[kept], hits[kept]
 
 
@@ -115,7 +115,7 @@ class Ranker:
     ) -> None:
         self._similarity, self._typical, self._centre = similarity, typical, centre
         self._weights = weights
-        self._kernel = np.empty((_CHAPTER, len(typical)))  # from the open chapter to every row
+        self._kernel = np.empty((_LOT, len(typical)))  # from the open lot to every row
         self._forget()
 
     def fit(self, rows: Rows, hits: Array) -> tuple[Array, Array]:
@@ -128,9 +128,9 @@ class Ranker:
             np.array_equal(rows[:seen], self._rows) and np.array_equal(hits[:seen], self._hits)
         ):
             self._forget()
-        starts = range(len(self._rows) // _CHAPTER * _CHAPTER, len(rows), _CHAPTER)
+        starts = range(len(self._rows) // _LOT * _LOT, len(rows), _LOT)
         for start in albench.track(starts, "Learning the labels") if len(starts) > 2 else starts:
-            self._learn(rows[: start + _CHAPTER], hits[: start + _CHAPTER], start)
+            self._learn(rows[: start + _LOT], hits[: start + _LOT], start)
 
         weights, positives = self._weights, int(hits.sum())
         if not positives:
@@ -142,30 +142,29 @@ class Ranker:
     def _forget(self) -> None:
         self._rows, self._hits = np.empty(0, np.intp), np.empty(0, bool)
         # The fits to the indicators of the positives and of the negatives: now, and when the
-        # last chapter was closed.
+        # last lot was closed.
         self._spread = self._closed = np.zeros((2, len(self._typical)))
         self._left_out = np.empty((0, 2))
 
     def _learn(self, rows: Rows, hits: Array, start: int) -> None:
-        """Fit the chapter that runs from ``start`` to the end of these labels."""
+        """Fit the lot that runs from ``start`` to the end of these labels."""
         new, kernel = rows[len(self._rows) :], self._kernel[: len(rows) - start]
         block = kernel[len(kernel) - len(new) :]
         for part in nx.blocks(len(new), len(self._typical)):
             np.subtract(self._similarity(new[part]), self._typical, out=block[part])
         block -= self._typical[new, None] - self._centre
 
-        chapter, positive = rows[start:], hits[start:]
+        lot, positive = rows[start:], hits[start:]
         ridge = np.where(positive, self._weights.positive_ridge, self._weights.negative_ridge)
-        root = linalg.lapack.dpotrf(kernel[:, chapter] + np.diag(ridge))[0]
-        inverse_root = linalg.lapack.dtrtri(root)[0]
+        root = nx.inverse_root(kernel[:, lot] + np.diag(ridge))
         targets = np.column_stack([positive, ~positive])
-        duals = inverse_root @ (inverse_root.T @ (targets - self._closed[:, chapter].T))
-        left_out = targets - duals / nx.squared_norms(inverse_root)[:, None]
+        duals = root.T @ (root @ (targets - self._closed[:, lot].T))
+        left_out = targets - duals / nx.squared_norms(root.T)[:, None]
 
         self._rows, self._hits = rows, hits
         self._left_out = np.concatenate([self._left_out[:start], left_out])
         self._spread = self._closed + duals.T @ kernel
-        if len(chapter) == _CHAPTER:
+        if len(lot) == _LOT:
             self._closed = self._spread
 
 
