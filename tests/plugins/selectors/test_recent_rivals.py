@@ -1,8 +1,11 @@
 """BAIT, EPIG and REFINE against their papers' algorithms."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 import textbook
 from albench import numerics as nx
@@ -42,8 +45,9 @@ def test_bait_stays_exact_while_its_gains_fall_a_long_way():
 
 
 @pytest.mark.parametrize("classes", [2, 30])
-def test_the_information_in_votes_is_the_papers(classes):
-    votes = np.random.default_rng(0).integers(classes, size=(150, 20))
+@pytest.mark.parametrize("trees", [1, 20, 64, 131])
+def test_the_information_in_votes_is_the_papers(classes, trees):
+    votes = np.random.default_rng(0).integers(classes, size=(150, trees))
     votes[3] = 0
     proba = np.eye(classes)[votes]
     assert np.allclose(information(votes, votes[:7]), textbook.epig(proba, proba[:7]))
@@ -106,6 +110,17 @@ def test_refine_is_progressive_filtering():
     assert 4 < len(rows) < 50
     picks = Refine(depth=3, batches=20, first_rows=100).select(pool, 4)
     assert picks.tolist() == ensemble.uherding(rows, 4, twin.rng).tolist()
+
+
+@pytest.mark.parametrize("selector", [Bait(), EPIG(trees=20), Refine(depth=2, batches=9)])
+def test_sharing_the_work_among_threads_changes_no_pick(selector, monkeypatch):
+    pool, twin = twins()
+    expected = replace(selector).select(pool, 8)
+    monkeypatch.setattr("albench.numerics.memory.BLOCK_CELLS", 64)
+    for name in ("epig", "refine"):
+        monkeypatch.setattr(f"albench_plugins.selectors.{name}.selector._WORTH_THREADS", 0)
+    with threadpool_limits(2):
+        assert np.array_equal(replace(selector).select(twin, 8), expected)
 
 
 def test_refine_starts_as_maxherding_and_needs_no_probabilities():

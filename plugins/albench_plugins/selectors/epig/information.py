@@ -1,4 +1,9 @@
-"""Mutual information between the votes that an ensemble gives two rows."""
+"""Mutual information between the votes that an ensemble gives two rows.
+
+A row's votes split the K trees into *camps*, one for each class. If the camps have n trees each,
+the entropy is ``log K - Σ n log n / K``. Two rows together split the trees into the intersections
+of their camps. A camp is held as a set of bits, so that an intersection takes one step.
+"""
 
 import numpy as np
 from scipy import special
@@ -9,42 +14,74 @@ from albench_plugins.selectors.compiling import compiled
 
 
 def information(votes: Array, target_votes: Array) -> Array:
-    """``H(row) + H(target) - H(both)``; shape (rows, targets). Votes have shape (rows, trees).
+    """``H(row) + H(target) - H(both)``; shape (rows, targets). Votes have shape (rows, trees)."""
+    sizes = np.arange((trees := votes.shape[1]) + 1)
+    terms = special.xlogy(sizes, sizes) / trees
+    target_bits, target_starts, target_sums = _camps(target_votes, terms)
 
-    Pairs of votes are counted tree by tree, so the cost does not grow with the classes.
-    """
-    trees, classes = votes.shape[1], int(max(votes.max(), target_votes.max())) + 1
-    rises = np.diff(special.entr(np.arange(trees + 1) / trees))
+    def of_block(rows: slice) -> Array:
+        bits, starts, sums = _camps(votes[rows], terms)
+        table = _joint_sums(bits, starts, target_bits, target_starts, terms)
+        table += np.log(trees) - target_sums - sums[:, None]
+        table[table < 1e-12] = 0  # rounding
+        return table
 
-    def joint(A: Array, B: Array) -> Array:
-        A, B = (np.ascontiguousarray(each, np.uint32) for each in (A * classes, B))
-
-        def of_block(rows: slice) -> Array:
-            return _joint_entropy(A[rows], B, rises, np.zeros(classes**2, np.uint32))
-
-        return np.concatenate(nx.in_parallel(of_block, nx.blocks(len(A), B.size)))
-
-    constant = np.zeros((1, trees), int)  # beside it, a row's joint entropy is its own
-    table = joint(votes, constant) + joint(constant, target_votes) - joint(votes, target_votes)
-    table[table < 1e-12] = 0  # rounding
-    return np.asarray(table)
+    return np.concatenate(nx.in_parallel(of_block, nx.blocks(len(votes), 10 * len(target_votes))))
 
 
 @compiled
-def _joint_entropy(A: Array, B: Array, rises: Array, counts: Array) -> Array:
-    """``A[i] + B[j]`` numbers each tree's pair of votes.
+def _camps(votes: Array, terms: Array) -> tuple[Array, Array, Array]:
+    """The camps' bits, shape (words, camps); where each row's camps start; its sum of ``terms``.
 
-    ``rises[c]`` is what the entropy gains when a pair's count goes from c to c + 1.
+    A camp of one tree is left out: ``n log n`` is 0 for it, and for all its intersections.
     """
-    table = np.empty((len(A), len(B)))
-    for i in range(len(A)):
-        for j in range(len(B)):
-            entropy = 0.0
-            for tree in range(A.shape[1]):
-                pair = A[i, tree] + B[j, tree]
-                entropy += rises[counts[pair]]
-                counts[pair] += 1
-            for tree in range(A.shape[1]):
-                counts[A[i, tree] + B[j, tree]] = 0
-            table[i, j] = entropy
+    (rows, trees), classes = votes.shape, votes.max() + 1
+    bits = np.zeros((-(-trees // 64), rows * min(classes, trees // 2)), np.uint64)
+    starts, sums = np.zeros(rows + 1, np.intp), np.zeros(rows)
+    sizes, places = np.empty(classes, np.intp), np.empty(classes, np.intp)
+    for row in range(rows):
+        sizes[:], count = 0, starts[row]
+        for vote in votes[row]:
+            sizes[vote] += 1
+        for vote in range(classes):
+            places[vote] = count
+            count += sizes[vote] > 1
+            sums[row] += terms[sizes[vote]]
+        for tree, vote in enumerate(votes[row]):
+            if sizes[vote] > 1:
+                bits[tree // 64, places[vote]] |= np.uint64(1) << np.uint64(tree % 64)
+        starts[row + 1] = count
+    return bits[:, : starts[-1]].copy(), starts, sums
+
+
+@compiled
+def _joint_sums(
+    bits: Array, starts: Array, target_bits: Array, target_starts: Array, terms: Array
+) -> Array:
+    """The sum of ``terms`` over the intersections of each row's camps with each target's."""
+    table = np.zeros((len(starts) - 1, len(target_starts) - 1))
+    sizes, sums = np.empty(target_starts[-1], np.uint64), np.empty(target_starts[-1])
+    for row in range(len(table)):
+        sums[:] = 0
+        for camp in range(starts[row], starts[row + 1]):
+            sizes[:] = 0
+            for word in range(len(bits)):
+                own, theirs = bits[word, camp], target_bits[word]
+                for other in range(len(sizes)):
+                    sizes[other] += _count_bits(own & theirs[other])
+            for other in range(len(sizes)):
+                sums[other] += terms[sizes[other]]
+        for target in range(table.shape[1]):
+            for other in range(target_starts[target], target_starts[target + 1]):
+                table[row, target] += sums[other]
     return table
+
+
+@compiled
+def _count_bits(x: np.uint64) -> np.uint64:
+    """numba has no ``bitwise_count``. Its compiler turns this idiom into one instruction."""
+    x -= (x >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    pairs = np.uint64(0x3333333333333333)
+    x = (x & pairs) + ((x >> np.uint64(2)) & pairs)
+    x = (x + (x >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return (x * np.uint64(0x0101010101010101)) >> np.uint64(56)
