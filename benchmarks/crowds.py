@@ -2,16 +2,12 @@
 
 python -m benchmarks.crowds gains      # every selector on the two real crowds
 python -m benchmarks.crowds consensus  # merged labels against a majority vote
-python -m benchmarks.crowds cleanlab   # activelab's scores and speed; needs cleanlab
-python -m benchmarks.crowds loop       # the speed of a loop over annotators; needs scikit-activeml
+python -m benchmarks.crowds cleanlab   # activelab's scores beside cleanlab's; needs cleanlab
 """
 
 import argparse
 import logging
-import time
-import warnings
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 from unittest import mock
 
@@ -19,7 +15,6 @@ import numpy as np
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
-from threadpoolctl import threadpool_limits
 
 import albench
 from albench import Array, Data, Results
@@ -142,87 +137,30 @@ def against_cleanlab(options: argparse.Namespace) -> None:
 
     table = []
     for name in CROWDS:
-        X, _, X_test, _, said = prepared(name)
-        first = said[np.arange(len(said)), np.isnan(said).argmin(axis=1)]
-        model = LogisticRegression(max_iter=1000)
-        known = cross_val_predict(model, X, first, method="predict_proba")
-        unknown = model.fit(X, first).predict_proba(X_test)
-        rows, annotators = np.nonzero(~np.isnan(said))
-        log = rows, annotators, said[rows, annotators].astype(int)
-        ours = partial(confidence, *log, np.vstack([known, unknown]))
-        theirs = partial(get_active_learning_scores, said, known, unknown)
+        said, known, unknown = probabilities(name)
+        ours = confidence(*answer_log(said), np.vstack([known, unknown]))
+        released = np.concatenate(get_active_learning_scores(said, known, unknown))
         with mock.patch.object(utils, "value_counts", counts):
-            mended = np.concatenate(theirs())
-        released = np.concatenate(theirs())
-        differences = [f"{np.abs(ours() - each).max():.0e}" for each in (mended, released)]
-        ranks = stats.spearmanr(ours(), released).statistic
-        table.append([name, *differences, f"{ranks:.2f}", *_times(ours, theirs)])
+            mended = np.concatenate(get_active_learning_scores(said, known, unknown))
+        differences = [f"{np.abs(ours - each).max():.0e}" for each in (mended, released)]
+        table.append([name, *differences, f"{stats.spearmanr(ours, released).statistic:.2f}"])
     header = ["largest difference, mended", "as released", "rank correlation, as released"]
-    show(["crowd", *header, "albench", "cleanlab", "ratio"], table)
+    show(["crowd", *header], table)
 
 
-def loop(options: argparse.Namespace) -> None:
-    """500 answers in rounds of 20, with logistic regression scored after each."""
-    table = []
-    for name in CROWDS:
-        parts = prepared(name)
-        theirs = partial(_their_loop, *parts)
-        for selector in (WRAPPER, "least-confidence"):
-            table.append([name, f"`{selector}`", *_times(_our_loop(selector, *parts), theirs)])
-    show(["crowd", "selector", "albench", "scikit-activeml", "ratio"], table)
+def probabilities(name: str) -> tuple[Array, Array, Array]:
+    """The answers about the pool, its out-of-fold probabilities, and those of the test rows."""
+    X, _, X_test, _, said = prepared(name)
+    first = said[np.arange(len(said)), np.isnan(said).argmin(axis=1)]
+    model = LogisticRegression(max_iter=1000)
+    known = cross_val_predict(model, X, first, method="predict_proba")
+    return said, known, model.fit(X, first).predict_proba(X_test)
 
 
-def _our_loop(
-    spec: str, X: Array, y: Array, X_test: Array, y_test: Array, said: Array
-) -> Callable[[], None]:
-    from albench.experiment.campaign import BaseCampaign, Problem
-    from albench.registry.resolve import resolve_one
-
-    selector = resolve_one(Registry.installed(), "selectors", spec)
-    evaluator = resolve_one(Registry.installed(), "evaluators", "logistic")
-
-    def run() -> None:
-        problem = Problem(X, "classification", capacity=~np.isnan(said))
-        campaign = BaseCampaign(problem, selector.fresh(), evaluator.fresh(), albench.Draw(0, 0))
-        for _ in range(25):
-            rows, annotators = campaign.questions(20)
-            campaign.record(rows, annotators, said[rows, annotators])
-            np.mean(campaign.learn().predict(X_test) == y_test)
-
-    return run
-
-
-def _their_loop(X: Array, y: Array, X_test: Array, y_test: Array, said: Array) -> None:
-    """With one fit a round, which serves both the score and the next query."""
-    from skactiveml.classifier import SklearnClassifier
-    from skactiveml.pool import UncertaintySampling
-    from skactiveml.pool.multiannotator import SingleAnnotatorWrapper
-    from skactiveml.utils import majority_vote
-
-    bought = np.full(said.shape, np.nan)
-    model = SklearnClassifier(LogisticRegression(), classes=np.unique(y), random_state=0)
-    strategy = SingleAnnotatorWrapper(UncertaintySampling(random_state=0), random_state=0)
-    model.fit(X, bought[:, 0])
-    for _ in range(25):
-        free = np.isnan(bought) & ~np.isnan(said)
-        left = np.flatnonzero(free.any(axis=1))
-        rows, annotators = strategy.query(
-            X, bought, left, free[left], batch_size=20, clf=model, fit_clf=False
-        ).T
-        bought[rows, annotators] = said[rows, annotators]
-        np.mean(model.fit(X, majority_vote(bought, random_state=0)).predict(X_test) == y_test)
-
-
-def _times(ours: Callable[[], object], theirs: Callable[[], object]) -> list[str]:
-    """The least CPU time in five turns each, on one thread."""
-    seconds = np.empty((5, 2))
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for turn, side in np.ndindex(5, 2):
-            began = time.process_time()
-            (ours, theirs)[side]()
-            seconds[turn, side] = time.process_time() - began
-    least = seconds.min(axis=0)
-    return [*(f"{1000 * each:,.0f} ms" for each in least), f"{least[1] / least[0]:.1f}x"]
+def answer_log(said: Array) -> tuple[Array, Array, Array]:
+    """Each answer's row, annotator and label, from a table of rows by annotators."""
+    rows, annotators = np.nonzero(~np.isnan(said))
+    return rows, annotators, said[rows, annotators].astype(int)
 
 
 def load(name: str) -> Data:
@@ -245,7 +183,7 @@ def show(header: list[str], rows: Iterable[list[str]]) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"gains": gains, "consensus": merging, "cleanlab": against_cleanlab, "loop": loop}
+    parts = {"gains": gains, "consensus": merging, "cleanlab": against_cleanlab}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--repeats", type=int, default=6)
