@@ -18,15 +18,18 @@ def _no_floats() -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """Every answer so far, in the order of asking. Each array has one item an answer."""
+    """The log: every answer so far, in the order of asking. Each array has an item per answer."""
 
     rounds: Rows = field(default_factory=_no_integers)
-    """Counted from 1; starting labels have round 0."""
+    """The round in which each answer was given, counted from 1. Starting labels have round 0."""
     rows: Rows = field(default_factory=_no_integers)
+    """The pool row that each answer is about."""
     annotators: Rows = field(default_factory=_no_integers)
+    """The number of the annotator who gave each answer."""
     labels: Array = field(default_factory=_no_floats)
     """Class numbers or regression targets, as floats; NaN where the annotator abstained."""
     costs: Array = field(default_factory=_no_floats)
+    """What each answer cost."""
 
     def __post_init__(self) -> None:
         freeze(self._columns())

@@ -24,9 +24,8 @@ def arrays_in(value: Any) -> Iterator[Array]:
 
 def freeze(value: T) -> T:
     """Make the arrays in a value read-only, in place."""
-    for part in value if isinstance(value, tuple) else [value]:
-        for array in [part] if isinstance(part, np.ndarray) else arrays_in(part):
-            array.setflags(write=False)
+    for array in arrays_in(value):
+        array.setflags(write=False)
     return value
 
 

@@ -11,20 +11,20 @@ from albench.contracts.types import Kind, Rows, Task
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Samples and their labels, unprepared."""
+    """Rows and their labels, before any encoding or scaling."""
 
     X: Any
-    """One sample a row: an array, a sparse matrix or a DataFrame."""
+    """The rows, as an array, a sparse matrix or a DataFrame."""
     y: Any = None
-    """One label a row; None, NaN and blank text mean unlabelled. If left out, a DataFrame's label
-    column is used."""
+    """The label of each row. None, NaN and blank text mean unlabelled. If ``y`` is left out, a
+    DataFrame's label column is used."""
     task: Task | None = None
-    """Inferred from ``y`` when left out."""
+    """``classification`` or ``regression``. It is inferred from ``y`` when left out."""
     kind: Kind | None = None
     """``table`` if each column has its own unit, ``features`` if all share one scale. Inferred from
     the values when left out."""
     groups: Any = None
-    """One value a row. Rows with equal values stay on one side of a split."""
+    """The group of each row. Rows of one group stay on one side of a split."""
     test: Rows | None = None
     """Positions of the rows that form a fixed test part."""
     files: Sequence[Path] | None = None
@@ -55,6 +55,7 @@ class Dataset(ABC):
     def load(self) -> Data:
         """Return the same data on every call.
 
-        Data that states ``y``, ``task`` and ``kind`` is taken at its word, but for columns named
-        as ids. Other data is checked for slips and leaks as a user's file is.
+        If the data states ``y``, ``task`` and ``kind``, albench trusts it, and only leaves out
+        columns that are named like identifiers. Otherwise it looks for mistyped labels and for
+        columns that give the label away, as it does in a user's file.
         """

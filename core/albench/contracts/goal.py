@@ -15,9 +15,10 @@ from albench.errors import Skip
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """The labels of a data set, in outline."""
+    """What a goal may know about a data set's labels when it chooses its metrics."""
 
     task: Task
+    """``classification`` or ``regression``."""
     counts: Array
     """How many rows each class has; empty in regression."""
     positive: int | None
@@ -33,8 +34,9 @@ class Checkpoint:
     X: Matrix
     """The rows to score a model on: the test set, or else the pool's rows not yet asked about."""
     y: Array
-    """Their clean labels."""
+    """The clean labels of ``X``."""
     target: Target
+    """The task, the sizes of the classes and the positive class."""
     _pool: Callable[[], Pool]
     _learn: Callable[[], Any]
 
@@ -45,27 +47,32 @@ class Checkpoint:
 
     @cached_property
     def model(self) -> Any:
-        """Trained on the answers. Before two classes are known, it predicts a constant."""
+        """The model of the answers so far. Before two classes are known, it predicts a constant."""
         return self._learn()
 
     @cached_property
     def predicted(self) -> Array:
+        """The model's prediction for each row of ``X``."""
         return np.ravel(self.model.predict(self.X))
 
     @cached_property
     def proba(self) -> Array:
-        """Shape (rows, all classes). A class without a label yet gets 1 / (labels + classes)."""
+        """The model's class probabilities for ``X``; shape (rows, all classes).
+
+        A class without a label yet gets 1 / (labels + classes).
+        """
         if not hasattr(self.model, "predict_proba"):
             raise Skip("the metric needs probabilities, which the model lacks")
         classes, seen = len(self.target.counts), self.pool.classes
         share = 1 / (len(self.pool.labels) + classes)
         known = self.model.predict_proba(self.X) * (1 - share * (classes - len(seen)))
-        return self._widened(known, share)
+        return self._with_unseen_classes(known, share)
 
     @cached_property
     def decision(self) -> Array:
-        """Shape (rows, all classes): decision values, else probabilities, else 1 for the predicted.
+        """The model's class scores for ``X``; shape (rows, all classes).
 
+        They are its decision values, or else its probabilities, or else 1 for the predicted class.
         A class without a label yet scores lowest.
         """
         if hasattr(self.model, "decision_function"):
@@ -74,9 +81,9 @@ class Checkpoint:
             known = self.model.predict_proba(self.X)
         else:
             known = (self.predicted[:, None] == self.pool.classes).astype(float)
-        return self._widened(known, known.min() - 1)
+        return self._with_unseen_classes(known, known.min() - 1)
 
-    def _widened(self, known: Array, others: float) -> Array:
+    def _with_unseen_classes(self, known: Array, others: float) -> Array:
         table = np.full((len(known), len(self.target.counts)), others)
         table[:, self.pool.classes] = known
         return table
@@ -87,8 +94,11 @@ class Metric:
     """One number that is measured at a checkpoint, and how to read it."""
 
     name: str
+    """Its name in ``curves.csv`` and for ``--metric``."""
     measure: Callable[[Checkpoint], float]
+    """The function that works the number out."""
     higher_is_better: bool = True
+    """False for an error or a loss."""
     percent: bool = False
     """Whether it is a fraction, to be shown in percent."""
     title: str = ""
@@ -99,14 +109,17 @@ class Goal(ABC):
     """What the labels are for: decides what is scored, and what suits that by default."""
 
     seeks_positive: ClassVar[bool] = False
-    """The aim is to find one class, which selectors see as ``pool.positive``."""
+    """Whether the aim is to find one class, which selectors see as ``pool.positive``."""
     scores_model: ClassVar[bool] = True
     """False if its metrics look at the answers alone."""
     protocol: ClassVar[str] = "holdout"
+    """The default of ``--protocol`` under this goal."""
     selectors: ClassVar[Sequence[str]] = ("auto",)
+    """The default of ``-s`` under this goal."""
     stops: ClassVar[Sequence[str]] = ()
+    """The default of ``--stop`` under this goal."""
     budgets: ClassVar[str | None] = None
-    """This and the three before it are the defaults of ``compare``."""
+    """The default of ``--budgets`` under this goal. None lets albench choose."""
 
     @abstractmethod
     def metrics(self, target: Target) -> Sequence[Metric | str]:
@@ -124,5 +137,8 @@ class Goal(ABC):
         return int(counts[1] <= counts[0]) if len(counts) == 2 else None
 
     def batch(self, answered: int) -> int | None:
-        """Questions in the next round, unless the user sets them. None: up to the next budget."""
+        """How many questions the next round has, unless the user sets ``--batch``.
+
+        None, the default, lets a round run up to the next budget.
+        """
         return None

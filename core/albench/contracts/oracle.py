@@ -14,14 +14,16 @@ class Truth:
     """What an oracle knows about one repeat's pool. No selector ever sees it."""
 
     y: Array
-    """Each row's clean label."""
+    """Each row's true label."""
     outsiders: Array
-    """Whether each row is of no wanted class. Nobody is asked about those: all abstain."""
+    """Whether each row is of no wanted class. Every annotator abstains on such a row, so
+    ``answer`` is not called for it."""
     task: Task
+    """``classification`` or ``regression``."""
     classes: Array
     """The wanted classes, ascending; empty in regression."""
     costs: Array | None
-    """The data's own cost of each row."""
+    """The cost of each row, if the data has costs."""
     recorded: Array | None
     """The data's real answers; shape (rows, annotators), NaN where there is none."""
     _features: Callable[[], Matrix]
@@ -34,8 +36,12 @@ class Truth:
 
 @dataclass(frozen=True, eq=False)
 class Question:
+    """One row, put to one annotator."""
+
     row: int
+    """The row's position in the pool, and so in the arrays of ``Truth``."""
     annotator: int
+    """The annotator's number, counted from 0."""
     times_asked: int
     """How often this annotator was asked about this row before."""
     _stream: Callable[["Question"], np.random.Generator]
@@ -54,7 +60,8 @@ class Oracle(ABC):
     def capacity(self, truth: Truth) -> Array:
         """How many answers each annotator can give about each row; shape (rows, annotators).
 
-        A single row stands for all. By default there is one annotator, who never tires.
+        An array with one row holds for every row of the pool. By default there is one annotator,
+        who can be asked without limit.
         """
         return np.full((1, 1), np.inf)
 
@@ -66,11 +73,11 @@ class Oracle(ABC):
         return None if truth.costs is None else truth.costs[:, None]
 
     def prepare(self, truth: Truth, rng: np.random.Generator) -> None:  # noqa: B027
-        """Called once for each repeat, before any question: the place to keep state."""
+        """Called once for each repeat, before any question. Work out and store any state here."""
 
     @abstractmethod
     def answer(self, truth: Truth, question: Question) -> float | None:
-        """A class number or a target; None to abstain.
+        """Return a class number or a regression target, or None to abstain.
 
         Draw from ``question.rng()`` and change no state, so that every selector gets the same
         answer to the same question.

@@ -46,6 +46,7 @@ class Pool:
     candidates: Rows
     """The rows that may be chosen, ascending."""
     task: Task
+    """``classification`` or ``regression``."""
     priority: Rows
     """A seeded rank for each row, the same for all selectors. In a tie the lowest wins."""
     answers: Answers
@@ -86,7 +87,7 @@ class Pool:
 
     @property
     def has_model(self) -> bool:
-        """Whether there are labels enough for a model: two classes, or two targets."""
+        """Whether a model can be fitted: that takes two classes, or two regression targets."""
         return len(self.classes if self.task == "classification" else self.labels) >= 2
 
     def by_priority(self, rows: Rows | None = None) -> Rows:
@@ -110,9 +111,9 @@ class Pool:
 
     def subset(self, rows: Rows) -> "Pool":
         """The pool of these rows alone, which must ascend and include every labelled row."""
-        place = np.full(len(self.priority), -1)
+        place = np.full(len(self.priority), -1)  # each row's position in the subset, if it has one
         place[rows] = np.arange(len(rows))
-        scope = hashlib.sha256(place.tobytes()).hexdigest()
+        scope = hashlib.sha256(place.tobytes()).hexdigest()  # keeps each subset's cache apart
         answers = self.answers[place[self.answers.rows] >= 0]
         return replace(
             self,
@@ -135,7 +136,7 @@ class Pool:
         """
         pending = self.pending if pending is None else pending
         pool = replace(self, candidates=candidates, pending=pending)
-        vars(pool).update(vars(self) | vars(pool))
+        vars(pool).update(vars(self) | vars(pool))  # copies the cached properties
         return pool
 
     def with_model(self, evaluator: Evaluator | None) -> "Pool":
@@ -152,13 +153,13 @@ class Pool:
         A model that learns from unlabelled rows gets the rest of the pool too. One that uses the
         terms of a text looks them up, so that it takes rows of ``X`` like any other.
         """
-        return self._services.fit(self._evaluator, self._in_whole(np.asarray(rows)), labels)
+        return self._services.fit(self._evaluator, self._in_full_pool(np.asarray(rows)), labels)
 
     def model(self) -> Any:
         """The current model, fitted to the labelled rows on demand and once."""
         if not self.has_model:
             raise ColdStart
-        return self._services.model(self._evaluator, self._in_whole(self.labeled), self.labels)
+        return self._services.model(self._evaluator, self._in_full_pool(self.labeled), self.labels)
 
     def proba(self) -> Array:
         """Class probabilities of every row; shape (rows, classes).
@@ -180,7 +181,7 @@ class Pool:
         """Every row as the current model sees it, if it has a method ``embed``; else ``X``."""
         return self._embedding if self.has_model and hasattr(self.new_model(), "embed") else self.X
 
-    def _in_whole(self, rows: Rows) -> Rows:
+    def _in_full_pool(self, rows: Rows) -> Rows:
         """These rows' positions in the pool of which this one is a subset."""
         for subset in reversed(self._subsets):
             rows = subset[rows]

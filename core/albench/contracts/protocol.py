@@ -15,7 +15,9 @@ class Draw:
     """Names one repeat of a study: all that a split may depend on besides the data."""
 
     seed: int
+    """The study's ``--seed``."""
     repeat: int
+    """The repeat's number, counted from 0."""
 
     def rng(self) -> np.random.Generator:
         """A new generator for this repeat's split."""

@@ -14,13 +14,16 @@ class Figure:
     """Charts that are saved side by side, under a name for their file."""
 
     name: str
+    """The name of the figure's file, without its ending."""
     panels: Sequence[Chart]
+    """The charts, in order."""
 
 
 class Reproduction(ABC):
     """A named study for ``albench reproduce``."""
 
     repeats: ClassVar[int] = 10
+    """The default for ``--repeats``."""
     datasets: ClassVar[Sequence[str]] = ()
     """The default for ``-d``. Leave it empty if the study is tied to its data."""
 

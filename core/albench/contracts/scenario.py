@@ -18,12 +18,13 @@ class Part:
     X: Any
     """A matrix, or a DataFrame of float, category and text columns."""
     y: Array
-    """The clean labels, to be read only."""
+    """The true labels. A scenario must not change them."""
     outsiders: Array
     """Whether each row is of no wanted class, so that every annotator abstains on it."""
     rows: Rows
     """Each row's position in the data."""
     task: Task
+    """``classification`` or ``regression``."""
     _prepare: Callable[[Any], Matrix]
 
     def __len__(self) -> int:
@@ -51,8 +52,9 @@ class Scenario(ABC):
     def apply(
         self, pool: Part, test: Part | None, rng: np.random.Generator
     ) -> tuple[Part, Part | None]:
-        """Return both parts, made with ``take`` or with other ``X`` or ``outsiders``.
+        """Return the new pool and test set.
 
+        Make them with ``take``, or with ``dataclasses.replace`` of ``X`` or ``outsiders``.
         Keep the pool shuffled, and leave outsiders out of the test set. ``test`` is None under a
         goal that scores the pool. Raise ``InputError`` for data that it cannot serve.
         """

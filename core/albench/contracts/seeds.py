@@ -11,4 +11,5 @@ def derive_seed(*axes: object) -> int:
 
 
 def stream(*axes: object) -> np.random.Generator:
+    """A new generator that depends on these axes alone, such as a seed, a repeat and a purpose."""
     return np.random.default_rng(derive_seed(*axes))

@@ -19,15 +19,15 @@ class Selector(ABC):
     """
 
     needs_labels: ClassVar[bool] = False
-    """``select`` is called only once a model can be fitted; until then ``start`` answers."""
+    """If true, ``start`` is called in place of ``select`` until a model can be fitted."""
     regression: ClassVar[bool] = True
-    """Works on regression targets as well as on classes."""
+    """Whether it works on regression targets as well as on classes."""
     sparse: ClassVar[bool] = False
-    """Accepts a CSR array as ``pool.X``. Small sparse data reaches every selector dense."""
+    """Whether it accepts a CSR array as ``pool.X``. Small sparse data is made dense anyway."""
     afresh: ClassVar[bool] = False
-    """Solves each budget from the starting labels, instead of extending its earlier picks."""
+    """If true, it starts over at each budget, instead of adding to its earlier picks."""
     asks_again: ClassVar[bool] = False
-    """Its candidates include answered rows, as long as some annotator can still be asked."""
+    """If true, an answered row stays a candidate while some annotator can still be asked."""
 
     @abstractmethod
     def select(self, pool: Pool, n: int) -> Rows:
@@ -45,7 +45,8 @@ class Selector(ABC):
     def annotators(self, pool: Pool, rows: Rows) -> Rows | None:
         """Whom to ask about the rows just chosen; see ``pool.available``.
 
-        None, the default, takes for each row an annotator who was asked about it least.
+        Return an annotator's number for each row. With None, the default, each row goes to an
+        annotator who was asked about it least.
         """
         return None
 

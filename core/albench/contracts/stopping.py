@@ -13,13 +13,13 @@ class StoppingRule(ABC):
     """
 
     needs_positive: ClassVar[bool] = False
-    """Works only under a goal that seeks a positive class."""
+    """Whether it works only under a goal that seeks a positive class."""
     regression: ClassVar[bool] = False
-    """Works on regression targets as well as on classes."""
+    """Whether it works on regression targets as well as on classes."""
 
     @abstractmethod
     def should_stop(self, pool: Pool) -> bool:
         """Called after every round, until it first says yes.
 
-        Asking for the model before there is one counts as a no.
+        If it calls ``pool.model()`` before a model can be fitted, that counts as a no.
         """
