@@ -10,7 +10,7 @@ from albench.preparation.features import Preparation
 from albench.preparation.options import ReadOptions
 from albench.preparation.sources import Source, load_sources
 from albench.registry.catalog import Registry
-from albench.testing.harness import require
+from albench.testing.requirements import require
 
 
 def checks(dataset: Dataset) -> Iterator[Callable[[Dataset], None]]:

@@ -16,7 +16,8 @@ from albench.experiment.budgets import parse_budgets
 from albench.experiment.metrics import resolve_metric
 from albench.registry.catalog import Registry
 from albench.registry.resolve import resolve
-from albench.testing.harness import CheckFailed, for_each, pickling, require, sample
+from albench.testing.cases import make_case
+from albench.testing.requirements import CheckFailed, pickling, require, try_inputs
 
 
 def checks(goal: Goal) -> Iterator[Callable[[Goal], None]]:
@@ -31,7 +32,9 @@ def valid_metrics(goal: Goal) -> None:
         target = _target(goal, data)
         given, totals = goal.metrics(target), list(goal.totals(target))
         require(given and not isinstance(given, str), "metrics returned no list of metrics")
-        require(all(isinstance(each, Metric) for each in totals), "a total is no albench.Metric")
+        require(
+            all(isinstance(each, Metric) for each in totals), "a total is not an albench.Metric"
+        )
         try:
             names = [each.name for each in [*(resolve_metric(m, target) for m in given), *totals]]
         except InputError as error:
@@ -40,7 +43,7 @@ def valid_metrics(goal: Goal) -> None:
         allowed = [*range(len(target.counts)), *([] if goal.seeks_positive else [None])]
         require(target.positive in allowed, f"positive returned {target.positive}")
 
-    for_each(_inputs(), valid)
+    try_inputs(_inputs(), valid)
 
 
 def valid_defaults(goal: Goal) -> None:
@@ -60,26 +63,26 @@ def valid_defaults(goal: Goal) -> None:
 
 def finite_scores(goal: Goal) -> None:
     """A metric must be finite at every budget, even before two classes are known."""
-    for_each(_inputs(), lambda data: _study(goal, data))
+    try_inputs(_inputs(), lambda data: _run_study(goal, data))
 
 
 def withheld_answers(goal: Goal) -> None:
     """A metric must be finite although questions went unanswered, even all of them so far."""
-    for_each(_inputs(), lambda data: _study(goal, data, _Reluctant()))
+    try_inputs(_inputs(), lambda data: _run_study(goal, data, _MostlyAbstaining()))
 
 
 def determinism(goal: Goal) -> None:
     """Let a metric depend on its checkpoint alone, or draw from at.pool.rng."""
 
-    def repeats(data: Data) -> None:
-        first, second = (_study(goal, data).to_frame() for _ in range(2))
+    def repeatable(data: Data) -> None:
+        first, second = (_run_study(goal, data).to_frame() for _ in range(2))
         require(first.equals(second), "the same study gave different scores")
 
-    for_each(dict(list(_inputs().items())[::2]), repeats)
+    try_inputs(dict(list(_inputs().items())[::2]), repeatable)
 
 
 @dataclass
-class _Reluctant(Oracle):
+class _MostlyAbstaining(Oracle):
     def answer(self, truth: Truth, question: Question) -> float | None:
         return None if question.rng().random() < 0.7 else float(truth.y[question.row])
 
@@ -90,7 +93,7 @@ def _target(goal: Goal, data: Data) -> Target:
     return Target(data.task, counts, goal.positive(counts))
 
 
-def _study(goal: Goal, data: Data, oracle: Oracle | None = None) -> Results:
+def _run_study(goal: Goal, data: Data, oracle: Oracle | None = None) -> Results:
     goal.metrics(_target(goal, data))  # the one place where a goal may refuse the data
     try:
         results = compare(
@@ -104,7 +107,7 @@ def _study(goal: Goal, data: Data, oracle: Oracle | None = None) -> Results:
 
 
 def _inputs() -> dict[str, Data]:
-    case, amounts = sample(80, 0, 1, classes=4), sample(80, 0, 1, classes=0)
+    case, amounts = make_case(80, 0, 1, classes=4), make_case(80, 0, 1, classes=0)
     return {
         "80 rows, of which a quarter is positive": Data(
             case.X, case.y // 3, "classification", "features"

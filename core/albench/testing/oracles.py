@@ -10,7 +10,8 @@ from albench.contracts.oracle import Oracle, Truth
 from albench.contracts.protocol import Draw
 from albench.contracts.types import Array, Rows
 from albench.experiment.answering import Panel
-from albench.testing.harness import for_each, leaves_unchanged, pickling, require, sample
+from albench.testing.cases import make_case
+from albench.testing.requirements import pickling, require, require_unchanged, try_inputs
 
 _MOST_QUESTIONS = 400
 
@@ -25,16 +26,17 @@ def valid_capacity_and_costs(oracle: Oracle) -> None:
     def valid(truth: Truth) -> None:
         capacity = _panel(oracle, truth).capacity.astype(float)
         require(
-            ((capacity >= 0) & (capacity == np.floor(capacity))).all(), "a capacity is no count"
+            ((capacity >= 0) & (capacity == np.floor(capacity))).all(),
+            "a capacity is not a whole number of 0 or more",
         )
         require(capacity.any(), "nobody can be asked about any row")
 
-    for_each(_inputs(), valid)
+    try_inputs(_inputs(), valid)
 
 
 def valid_answers(oracle: Oracle) -> None:
     """Answer with one of truth.classes, which may have gaps; a finite target; or None."""
-    for_each(_inputs(), lambda truth: _answers(oracle, truth))
+    try_inputs(_inputs(), lambda truth: _answers(oracle, truth))
 
 
 def any_order(oracle: Oracle) -> None:
@@ -47,14 +49,14 @@ def any_order(oracle: Oracle) -> None:
             "the same question got another answer when the order of asking changed",
         )
 
-    for_each(_inputs(), same)
+    try_inputs(_inputs(), same)
 
 
 def untouched_input(oracle: Oracle) -> None:
     """The truth is shared by all selectors: work on a copy."""
     names = ("X", "y", "outsiders", "classes", "costs", "recorded")
-    for_each(
-        _inputs(), lambda truth: leaves_unchanged(truth, names, lambda: _answers(oracle, truth))
+    try_inputs(
+        _inputs(), lambda truth: require_unchanged(truth, names, lambda: _answers(oracle, truth))
     )
 
 
@@ -63,7 +65,7 @@ def _panel(oracle: Oracle, truth: Truth) -> Panel:
 
 
 def _answers(oracle: Oracle, truth: Truth, backwards: bool = False) -> Array:
-    """To each question that may be put, up to twice."""
+    """The oracle's answers to every question that may be put, each asked up to twice."""
     panel = _panel(oracle, truth)
     capacity = np.broadcast_to(panel.capacity, panel.costs.shape)
     questions: Rows = np.argwhere(capacity[:, :, None] > np.arange(2))[:_MOST_QUESTIONS]
@@ -72,7 +74,11 @@ def _answers(oracle: Oracle, truth: Truth, backwards: bool = False) -> Array:
 
 
 def _inputs() -> dict[str, Truth]:
-    case, amounts, rows = sample(40, 0, 1, classes=4), sample(40, 0, 1, classes=0), np.arange(40)
+    case, amounts, rows = (
+        make_case(40, 0, 1, classes=4),
+        make_case(40, 0, 1, classes=0),
+        np.arange(40),
+    )
     nobody, classes = np.zeros(40, bool), np.arange(4)
     plain = Truth(case.y, nobody, "classification", classes, None, None, lambda: case.X)
     unwanted = case.y == 1

@@ -8,13 +8,13 @@ import numpy as np
 
 from albench.contracts.dataset import Data
 from albench.contracts.protocol import Draw, Protocol, Split
-from albench.testing.harness import (
-    for_each,
-    leaves_unchanged,
+from albench.testing.cases import make_case
+from albench.testing.requirements import (
     pickling,
     require,
     require_shuffled,
-    sample,
+    require_unchanged,
+    try_inputs,
 )
 
 
@@ -37,12 +37,12 @@ def valid_split(protocol: Protocol) -> None:
         inside = split.start is None or np.isin(split.start, split.pool).all()
         require(inside, "a starting row is not in the pool")
 
-    for_each(_inputs(), valid)
+    try_inputs(_inputs(), valid)
 
 
 def shuffled_pool(protocol: Protocol) -> None:
     """Files are often sorted by class: order the pool by draw.rng().permutation."""
-    for_each(_inputs(1), lambda data: require_shuffled(data.y[_split(protocol, data).pool]))
+    try_inputs(_inputs(1), lambda data: require_shuffled(data.y[_split(protocol, data).pool]))
 
 
 def whole_groups(protocol: Protocol) -> None:
@@ -53,30 +53,30 @@ def whole_groups(protocol: Protocol) -> None:
             shared = np.isin(data.groups[split.pool], data.groups[split.test])
             require(not shared.any(), "a group is on both sides")
 
-    for_each({name: data for name, data in _inputs().items() if data.groups is not None}, whole)
+    try_inputs({name: data for name, data in _inputs().items() if data.groups is not None}, whole)
 
 
 def determinism(protocol: Protocol) -> None:
     """Draw all randomness from draw.rng(), and keep no state."""
 
-    def repeats(data: Data) -> None:
+    def repeatable(data: Data) -> None:
         plugin = copy.deepcopy(protocol)
         first, second = (plugin.split(copy.deepcopy(data), Draw(0, 0)) for _ in range(2))
         for name in ("pool", "test", "start"):
             same = np.array_equal(getattr(first, name), getattr(second, name))
             require(same, f"the same draw gave different {name} rows")
 
-    for_each(_inputs(), repeats)
+    try_inputs(_inputs(), repeatable)
 
 
 def untouched_input(protocol: Protocol) -> None:
     """The data is shared by all repeats: work on a copy."""
 
-    def leaves(data: Data) -> None:
+    def unchanged(data: Data) -> None:
         plugin, names = copy.deepcopy(protocol), ("X", "y", "groups", "test")
-        leaves_unchanged(data, names, lambda: plugin.split(data, Draw(0, 0)))
+        require_unchanged(data, names, lambda: plugin.split(data, Draw(0, 0)))
 
-    for_each(_inputs(), leaves)
+    try_inputs(_inputs(), unchanged)
 
 
 def _split(protocol: Protocol, data: Data) -> Split:
@@ -84,7 +84,7 @@ def _split(protocol: Protocol, data: Data) -> Split:
 
 
 def _inputs(count: int | None = None) -> dict[str, Data]:
-    case, amounts = sample(300, 0, 1), sample(300, 0, 1, classes=0)
+    case, amounts = make_case(300, 0, 1), make_case(300, 0, 1, classes=0)
     order = np.argsort(case.y)
     data = Data(case.X[order], case.y[order], "classification", "features")
     inputs = {

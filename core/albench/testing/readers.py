@@ -15,7 +15,7 @@ from albench.contracts.dataset import Data
 from albench.contracts.reader import Reader
 from albench.errors import Skip
 from albench.preparation.reading import as_data, row_count
-from albench.testing.harness import require
+from albench.testing.requirements import require
 
 
 def checks(reader: Reader, *samples: Path) -> Iterator[Callable[[Reader], None]]:
@@ -29,7 +29,10 @@ def valid_suffixes(reader: Reader) -> None:
     suffixes = reader.suffixes
     require(isinstance(suffixes, tuple), f"suffixes is {suffixes!r}, not a tuple")
     for each in suffixes:
-        require(each.startswith(".") and each == each.lower(), f"'{each}' is no such ending")
+        require(
+            each.startswith(".") and each == each.lower(),
+            f"'{each}' needs a leading dot and lower case",
+        )
     own_rule = type(reader).accepts is not Reader.accepts
     require(suffixes or own_rule, "it accepts no file")
 
@@ -38,7 +41,7 @@ def other_files(reader: Reader) -> None:
     """Every file is offered to every reader: make accepts return False for others' files."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "data.unheard-of")
-        path.write_bytes(_noise())
+        path.write_bytes(_random_bytes())
         require(not reader.accepts(path), f"it accepts {path.name}, which holds random bytes")
 
 
@@ -48,7 +51,7 @@ def damaged_file(reader: Reader) -> None:
         raise Skip("it has no suffixes")
     with TemporaryDirectory() as folder:
         path = Path(folder, f"data{reader.suffixes[0]}")
-        path.write_bytes(_noise())
+        path.write_bytes(_random_bytes())
         try:
             data = copy.deepcopy(reader).read(path, None)
         except Exception:  # albench reports any of these as a file that cannot be read
@@ -58,7 +61,7 @@ def damaged_file(reader: Reader) -> None:
 
 def readable_samples(reader: Reader, samples: Sequence[Path]) -> None:
     """Accept the sample, and return albench.Data with one row a sample, and as many labels."""
-    for path in _copies(samples):
+    for path in _isolated_copies(samples):
         require(reader.accepts(path), f"it does not accept {path.name}")
         data = copy.deepcopy(reader).read(path, None)
         require(isinstance(data, Data), f"read returned no albench.Data for {path.name}")
@@ -68,7 +71,7 @@ def readable_samples(reader: Reader, samples: Sequence[Path]) -> None:
 
 def determinism(reader: Reader, samples: Sequence[Path]) -> None:
     """Batches name rows by their position: return the same rows in the same order every time."""
-    for path in _copies(samples):
+    for path in _isolated_copies(samples):
         first, second = (copy.deepcopy(reader).read(path, None) for _ in range(2))
         same = all(_as_text(getattr(first, k)) == _as_text(getattr(second, k)) for k in "Xy")
         require(same, f"two readings of {path.name} differ")
@@ -80,13 +83,13 @@ def untouched_samples(reader: Reader, samples: Sequence[Path]) -> None:
     def contents(folder: Path) -> dict[Path, bytes]:
         return {each: each.read_bytes() for each in folder.rglob("*") if each.is_file()}
 
-    for path in _copies(samples):
+    for path in _isolated_copies(samples):
         before = contents(path.parent)
         copy.deepcopy(reader).read(path, None)
         require(contents(path.parent) == before, f"reading {path.name} changed its folder")
 
 
-def _copies(samples: Sequence[Path]) -> Iterator[Path]:
+def _isolated_copies(samples: Sequence[Path]) -> Iterator[Path]:
     """Each sample alone in a folder, where a faulty reader can do no harm."""
     if not samples:
         raise Skip("needs a file to read: --sample FILE")
@@ -102,5 +105,5 @@ def _as_text(values: Any) -> str:
     return str(np.asarray(values).tolist())
 
 
-def _noise() -> bytes:
+def _random_bytes() -> bytes:
     return np.random.default_rng(0).bytes(200)

@@ -27,7 +27,7 @@ from albench.testing import (
     studies,
     suites,
 )
-from albench.testing.harness import CheckFailed
+from albench.testing.requirements import CheckFailed
 
 _CHECKS: dict[str, Callable[..., Iterable[Callable[[Any], None]]]] = {
     "selectors": selectors.checks,
@@ -49,11 +49,15 @@ class Check:
     """One check of one plugin. Calling it raises ``CheckFailed``, or ``Skip`` with a reason."""
 
     label: str
+    """The plugin's name in messages."""
     plugin: Any
+    """The instance that is checked."""
     function: Callable[[Any], None]
+    """What is run on the plugin. Its docstring says how to mend a failure."""
 
     @property
     def name(self) -> str:
+        """The name of the check, such as ``determinism``."""
         return self.function.__name__
 
     def __str__(self) -> str:
@@ -79,7 +83,7 @@ def checks_for(plugin: Any, samples: Iterable[str | Path] = ()) -> list[Check]:
     found, paths = _resolve_every_kind(Registry.installed(), plugin), list(map(Path, samples))
     kinds = {kind for kind, _ in found}
     if paths and "readers" not in kinds:
-        raise InputError("Sample files are for checking a reader, and this plugin is none.")
+        raise InputError("Sample files are for checking a reader, and this plugin is not one.")
     for path in paths:
         if not path.exists():
             raise InputError(f"There is no file or folder '{path}'.")
@@ -125,7 +129,7 @@ def parametrize_with_checks(plugins: Iterable[Any]) -> Any:
 
 
 def _resolve_every_kind(registry: Registry, plugin: Any) -> list[tuple[str, Choice[Any]]]:
-    """Of several kinds with one name, those count that take the parameters given."""
+    """The plugin as each kind that has its name and accepts the parameters given."""
     found, refusals = [], []
     for kind in _kinds_of(registry, plugin):
         try:

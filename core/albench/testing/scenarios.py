@@ -12,13 +12,13 @@ from scipy import sparse
 from albench.contracts.scenario import Part, Scenario
 from albench.experiment.repeat import checked_parts
 from albench.preparation.features import Preparation
-from albench.testing.harness import (
-    for_each,
-    leaves_unchanged,
+from albench.testing.cases import make_case
+from albench.testing.requirements import (
     pickling,
     require,
     require_shuffled,
-    sample,
+    require_unchanged,
+    try_inputs,
 )
 
 Parts = tuple[Part, Part | None]
@@ -33,7 +33,7 @@ def checks(scenario: Scenario) -> Iterator[Callable[[Scenario], None]]:
 
 def valid_parts(scenario: Scenario) -> None:
     """Return (pool, test), made with take. Move no row across, and keep outsiders out of test."""
-    for_each(_usual(), lambda parts: _apply(scenario, parts))
+    try_inputs(_usual_inputs(), lambda parts: _apply(scenario, parts))
 
 
 def clean_labels(scenario: Scenario) -> None:
@@ -46,18 +46,18 @@ def clean_labels(scenario: Scenario) -> None:
                 require(np.array_equal(before.y[places], after.y), "a label was changed")
                 require(after.outsiders[before.outsiders[places]].all(), "an outsider was let in")
 
-    for_each(_usual(), clean)
+    try_inputs(_usual_inputs(), clean)
 
 
 def shuffled_pool(scenario: Scenario) -> None:
     """After gathering rows class by class, sort or shuffle their places before take."""
-    first = dict(list(_usual().items())[:1])
-    for_each(first, lambda parts: require_shuffled(_apply(scenario, parts)[0].y))
+    first = dict(list(_usual_inputs().items())[:1])
+    try_inputs(first, lambda parts: require_shuffled(_apply(scenario, parts)[0].y))
 
 
 def other_inputs(scenario: Scenario) -> None:
     """Handle a table, a CSR array, amounts and test=None, or raise InputError."""
-    X = sample(210, 0, 1, classes=4).X
+    X = make_case(210, 0, 1, classes=4).X
     table = pd.DataFrame({"a": X[:, 0], "b": pd.Categorical(np.where(X[:, 1] > 1, "x", "y"))})
     inputs = {
         "a DataFrame with a column of categories": _parts(table),
@@ -65,40 +65,40 @@ def other_inputs(scenario: Scenario) -> None:
         "a regression target": _parts(classes=0),
         "no test set": (_parts()[0], None),
     }
-    for_each(inputs, lambda parts: _apply(scenario, parts)[0].prepared())
+    try_inputs(inputs, lambda parts: _apply(scenario, parts)[0].prepared())
 
 
 def determinism(scenario: Scenario) -> None:
     """Draw all randomness from the generator that apply is given."""
 
-    def repeats(parts: Parts) -> None:
+    def repeatable(parts: Parts) -> None:
         for first, second in zip(_apply(scenario, parts), _apply(scenario, parts), strict=True):
             for name in ("rows", "outsiders", "X") if first is not None else ():
                 same = np.array_equal(getattr(first, name), getattr(second, name), equal_nan=True)
                 require(same, f"the same seed gave different {name}")
 
-    for_each(_usual(), repeats)
+    try_inputs(_usual_inputs(), repeatable)
 
 
 def untouched_input(scenario: Scenario) -> None:
     """Make new parts with take or dataclasses.replace, and write to copies of their arrays."""
 
-    def leaves(parts: Parts) -> None:
+    def unchanged(parts: Parts) -> None:
         for part in parts:
-            leaves_unchanged(
+            require_unchanged(
                 part,
                 ("X", "y", "outsiders", "rows"),
                 lambda: copy.deepcopy(scenario).apply(*parts, np.random.default_rng(0)),
             )
 
-    for_each(_usual(), leaves)
+    try_inputs(_usual_inputs(), unchanged)
 
 
 def _apply(scenario: Scenario, parts: Parts) -> Parts:
     return checked_parts(copy.deepcopy(scenario), *copy.deepcopy(parts), np.random.default_rng(0))
 
 
-def _usual() -> dict[str, Parts]:
+def _usual_inputs() -> dict[str, Parts]:
     pool, test = _parts()
     return {
         "150 pool rows and 60 test rows of four classes": _parts(),
@@ -107,7 +107,7 @@ def _usual() -> dict[str, Parts]:
 
 
 def _parts(X: Any = None, classes: int = 4) -> Parts:
-    case, rows = sample(210, 0, 1, classes), np.arange(210)
+    case, rows = make_case(210, 0, 1, classes), np.arange(210)
     X = case.X if X is None else X
     prepare = Preparation("table", "standard").fit_transform
     whole = Part(X, case.y, np.zeros(len(rows), bool), rows, case.task, prepare)

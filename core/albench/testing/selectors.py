@@ -12,17 +12,10 @@ from scipy import sparse
 
 from albench.contracts.selector import Selector
 from albench.experiment.asking import ask
-from albench.testing.harness import (
-    POOL_ARRAYS,
-    Case,
-    as_sent,
-    for_all,
-    leaves_unchanged,
-    require,
-    sample,
-)
+from albench.testing.cases import POOL_ARRAYS, Case, make_case, try_cases
+from albench.testing.requirements import pickled_copy, require, require_unchanged
 
-_USUAL = (sample(24, 6, 4), sample(24, 6, 4, classes=2))
+_USUAL_CASES = (make_case(24, 6, 4), make_case(24, 6, 4, classes=2))
 
 
 def checks(selector: Selector) -> Iterator[Callable[[Selector], None]]:
@@ -43,7 +36,7 @@ def checks(selector: Selector) -> Iterator[Callable[[Selector], None]]:
 
 def distinct_valid_rows(selector: Selector) -> None:
     """Return exactly n distinct members of pool.candidates, as pool.candidates[order[:n]]."""
-    for_all([*_USUAL, sample(12, 4, 8)], lambda case: _picks(selector, case))
+    _require_valid_picks(selector, [*_USUAL_CASES, make_case(12, 4, 8)])
 
 
 def later_rounds(selector: Selector) -> None:
@@ -58,27 +51,27 @@ def later_rounds(selector: Selector) -> None:
             if selector.afresh:
                 campaign.restart(start)
 
-    for_all([sample(24, 2, 3)], rounds)
+    try_cases([make_case(24, 2, 3)], rounds)
 
 
-def determinism(selector: Selector, cases: Iterable[Case] = _USUAL) -> None:
+def determinism(selector: Selector, cases: Iterable[Case] = _USUAL_CASES) -> None:
     """Draw all randomness from pool.rng, and keep state on the instance only."""
 
-    def repeats(case: Case) -> None:
+    def repeatable(case: Case) -> None:
         answers = {tuple(_picks(selector, case)) for _ in range(4)}
         require(len(answers) == 1, f"the same seed gave different picks: {sorted(answers)}")
 
-    for_all(cases, repeats)
+    try_cases(cases, repeatable)
 
 
-def untouched_input(selector: Selector, cases: Iterable[Case] = _USUAL) -> None:
+def untouched_input(selector: Selector, cases: Iterable[Case] = _USUAL_CASES) -> None:
     """The pool's arrays are shared and read-only: work on a copy."""
 
-    def leaves(case: Case) -> None:
+    def unchanged(case: Case) -> None:
         pool = case.campaign(selector).pool
-        leaves_unchanged(pool, POOL_ARRAYS, lambda: ask(copy.deepcopy(selector), pool, case.n))
+        require_unchanged(pool, POOL_ARRAYS, lambda: ask(copy.deepcopy(selector), pool, case.n))
 
-    for_all(cases, leaves)
+    try_cases(cases, unchanged)
 
 
 def untouched_global_random_state(selector: Selector) -> None:
@@ -87,50 +80,55 @@ def untouched_global_random_state(selector: Selector) -> None:
     def state() -> bytes:
         return pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
 
-    def leaves(case: Case) -> None:
+    def unchanged(case: Case) -> None:
         random.random(), np.random.random()  # noqa: NPY002  # so that seeding again shows too
         before = state()
         _picks(selector, case)
         require(state() == before, "a global random generator was used or seeded")
 
-    for_all(_USUAL, leaves)
+    try_cases(_USUAL_CASES, unchanged)
 
 
 def cold_start(selector: Selector) -> None:
     """Handle an empty pool.labeled, or declare needs_labels = True."""
-    for_all([sample(24, 0, 4)], lambda case: _picks(selector, case))
+    _require_valid_picks(selector, [make_case(24, 0, 4)])
 
 
 def one_class(selector: Selector) -> None:
     """Handle labels that are all alike (see pool.has_model), or declare needs_labels = True."""
-    for_all([sample(24, 3, 4, classes=1), sample(24, 1, 4)], lambda case: _picks(selector, case))
+    _require_valid_picks(selector, [make_case(24, 3, 4, classes=1), make_case(24, 1, 4)])
 
 
 def duplicate_rows(selector: Selector) -> None:
     """Mask each pick rather than trusting its score to drop, and guard against zero distances."""
     two_points = np.tile([[0.0, 1.0], [2.0, 0.5]], (5, 1))
     cases = [Case(two_points, np.arange(10) % 2, known, 6) for known in (2, 0)]
-    for_all(cases, lambda case: _picks(selector, case))
+    _require_valid_picks(selector, cases)
 
 
 def tiny_pools(selector: Selector) -> None:
     """Cap neighbour and cluster counts at the number of rows."""
-    cases = [sample(1, 0, 1), sample(2, 0, 2), sample(3, 2, 1), sample(4, 2, 2, features=1)]
-    for_all(cases, lambda case: _picks(selector, case))
+    cases = [
+        make_case(1, 0, 1),
+        make_case(2, 0, 2),
+        make_case(3, 2, 1),
+        make_case(4, 2, 2, features=1),
+    ]
+    _require_valid_picks(selector, cases)
 
 
 def constant_features(selector: Selector) -> None:
     """Guard divisions against a zero row, a constant column and a pool of equal rows."""
-    case = sample(12, 4, 3)
+    case = make_case(12, 4, 3)
     X = case.X * (np.arange(12) != 5)[:, None] * [1, 1, 0]
-    for_all([replace(case, X=X), replace(case, X=0 * X)], lambda case: _picks(selector, case))
+    _require_valid_picks(selector, [replace(case, X=X), replace(case, X=0 * X)])
 
 
 def withheld_answers(selector: Selector) -> None:
     """An asked row may have no label: take labels from pool.labeled, not from all other rows."""
-    case = sample(24, 8, 4)
+    case = make_case(24, 8, 4)
     cases = [case.withholding(rows) for rows in (np.array([0, 4]), np.arange(8))]
-    for_all(cases, lambda case: _picks(selector, case))
+    _require_valid_picks(selector, cases)
 
 
 def pending_rows(selector: Selector) -> None:
@@ -141,39 +139,45 @@ def pending_rows(selector: Selector) -> None:
         for _ in range(min(2, (len(case.y) - case.known) // case.n)):
             campaign.questions(case.n)
 
-    for_all([_USUAL[0], sample(12, 4, 4)], twice)
+    try_cases([_USUAL_CASES[0], make_case(12, 4, 4)], twice)
 
 
 def sought_class(selector: Selector) -> None:
     """Under --goal find, pool.positive names a class, of which there may be no label yet."""
-    cases = [replace(_USUAL[1], positive=1), replace(sample(24, 2, 4), positive=2)]
-    for_all(cases, lambda case: _picks(selector, case))
+    cases = [replace(_USUAL_CASES[1], positive=1), replace(make_case(24, 2, 4), positive=2)]
+    _require_valid_picks(selector, cases)
 
 
 def pickling(selector: Selector) -> None:
     """Workers get a pickled instance: create locks, files and connections inside select."""
-    for_all(_USUAL[:1], lambda case: _picks(as_sent(selector), case))
+    try_cases(_USUAL_CASES[:1], lambda case: _picks(pickled_copy(selector), case))
 
 
 def regression_targets(selector: Selector) -> None:
     """Handle pool.task == "regression", or declare regression = False."""
-    for_all([sample(24, 6, 4, classes=0)], lambda case: _picks(selector, case))
+    _require_valid_picks(selector, [make_case(24, 6, 4, classes=0)])
 
 
 def sparse_input(selector: Selector) -> None:
     """Handle a CSR array as pool.X, or leave sparse = False."""
-    cases = [*_USUAL, sample(12, 4, 3, features=20)]
-    for_all(cases, lambda case: _picks(selector, case, X=sparse.csr_array(case.X)))
+    cases = [*_USUAL_CASES, make_case(12, 4, 3, features=20)]
+    try_cases(cases, lambda case: _picks(selector, case, X=sparse.csr_array(case.X)))
 
 
 def asking_again(selector: Selector) -> None:
     """With asks_again, a row may have answers that disagree, and all candidates may be labelled."""
-    for_all([sample(10, 4, 3)], lambda case: _exhaust_a_crowd(selector, case, ask_whom=False))
+    try_cases(
+        [make_case(10, 4, 3)],
+        lambda case: _ask_whole_crowd(selector, case, names_annotators=False),
+    )
 
 
 def named_annotators(selector: Selector) -> None:
     """Return None, or for each row the number of an annotator for whom pool.available is true."""
-    for_all([sample(10, 4, 3)], lambda case: _exhaust_a_crowd(selector, case, ask_whom=True))
+    try_cases(
+        [make_case(10, 4, 3)],
+        lambda case: _ask_whole_crowd(selector, case, names_annotators=True),
+    )
 
 
 def valid_scores(selector: Selector) -> None:
@@ -188,10 +192,10 @@ def valid_scores(selector: Selector) -> None:
         require(scores.shape == wanted, f"scores have shape {scores.shape}, not {wanted}")
         require((np.isfinite(scores) & (scores >= 0)).all(), "a score is negative or not finite")
 
-    for_all(_USUAL, valid)
+    try_cases(_USUAL_CASES, valid)
 
 
-def _exhaust_a_crowd(selector: Selector, case: Case, ask_whom: bool) -> None:
+def _ask_whole_crowd(selector: Selector, case: Case, names_annotators: bool) -> None:
     """Put every question to three annotators: one right, one always wrong, one mostly silent.
 
     Each can answer about only some rows, and at their own price.
@@ -203,12 +207,17 @@ def _exhaust_a_crowd(selector: Selector, case: Case, ask_whom: bool) -> None:
         selector, capacity=capacity, costs=1 + rows[:, None] % 2 + np.r_[2, 1, 0]
     )
     while n := min(case.n, len(campaign.pool.candidates)):
-        if ask_whom:
+        if names_annotators:
             chosen, annotators = campaign.questions(n)
         else:
             chosen = ask(campaign.selector, campaign.pool, n)
             annotators = campaign.next_annotators(chosen)
         campaign.record(chosen, annotators, said[chosen, annotators])
+
+
+def _require_valid_picks(selector: Selector, cases: Iterable[Case]) -> None:
+    """The campaign itself raises if the picks are not valid."""
+    try_cases(cases, lambda case: _picks(selector, case))
 
 
 def _picks(selector: Selector, case: Case, **changes: Any) -> list[int]:

@@ -12,7 +12,7 @@ from albench.contracts.reproduction import Figure, Reproduction
 from albench.contracts.sheet import Sheet
 from albench.registry.catalog import Registry
 from albench.registry.resolve import resolve
-from albench.testing.harness import require
+from albench.testing.requirements import require
 
 
 def checks(study: Reproduction) -> Iterator[Callable[[Reproduction], None]]:
@@ -21,7 +21,7 @@ def checks(study: Reproduction) -> Iterator[Callable[[Reproduction], None]]:
 
 def valid_defaults(study: Reproduction) -> None:
     """Make repeats a count of 1 or more, and datasets a list of specs."""
-    require(isinstance(study.repeats, Integral) and study.repeats >= 1, "repeats is no count")
+    require(isinstance(study.repeats, Integral) and study.repeats >= 1, "repeats is not 1 or more")
     require(not isinstance(study.datasets, str), "datasets is one string, not a list of them")
     for spec in study.datasets:
         if not Path(spec).expanduser().exists():

@@ -13,7 +13,7 @@ from albench.experiment.executor import Execution
 from albench.experiment.shipped import read_results
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve_one
-from albench.testing.harness import require
+from albench.testing.requirements import require
 
 _SAMPLE_BUDGETS = 4
 

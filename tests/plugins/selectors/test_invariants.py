@@ -10,7 +10,7 @@ from scipy import sparse
 import albench
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench.testing import parametrize_with_checks, selectors
-from albench.testing.harness import Case
+from albench.testing.cases import Case
 from support import QUICK_SELECTORS, clusters, masked
 
 each_selector = pytest.mark.parametrize("name", QUICK_SELECTORS)

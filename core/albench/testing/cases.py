@@ -1,11 +1,10 @@
-"""Inputs for the checks, and the search for the smallest one that fails."""
+"""Small pools for the checks, and the search for the smallest one on which a check fails."""
 
 import copy
-import pickle
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,27 +13,23 @@ from albench.contracts.pool import Pool
 from albench.contracts.protocol import Draw
 from albench.contracts.selector import Selector
 from albench.contracts.types import Array, Rows, Task
-from albench.errors import InputError, Skip, describe
+from albench.errors import Skip, describe
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench.preparation.labels import as_column, encode
 from albench.preparation.matrices import as_matrix
 from albench.registry.catalog import Registry
-from albench.registry.pickling import dumps
 from albench.registry.resolve import resolve_one
-
-T = TypeVar("T")
+from albench.testing.requirements import CheckFailed
 
 POOL_ARRAYS = ("X", "labeled", "labels", "candidates", "priority")
-
-
-class CheckFailed(AssertionError):
-    """A plugin breaks its contract."""
 
 
 def make_pool(
     X: Any, y: Any = None, *, task: Task | None = None, evaluator: Any = "logistic", seed: int = 0
 ) -> Pool:
-    """A pool of the rows as given, for calling ``select`` directly. None in ``y`` is unlabelled.
+    """Make a pool by hand, so that a test can call ``select`` directly.
+
+    The rows are not scaled. None in ``y`` marks a row without a label.
 
     >>> make_pool([[0.0], [1.0], [2.0]], ["a", None, "b"]).candidates
     array([1])
@@ -62,7 +57,10 @@ class Case:
     def campaign(
         self, selector: Selector | None = None, evaluator: Evaluator | None = None, **changes: Any
     ) -> BaseCampaign:
-        """With copies of the plugins, and the known labels told. ``changes`` go to ``Problem``."""
+        """A campaign that has copies of the plugins, and has been told the known labels.
+
+        ``changes`` replace fields of its ``Problem``.
+        """
         problem = replace(Problem(self.X.copy(), self.task, positive=self.positive), **changes)
         plugins = copy.deepcopy((selector, evaluator or _logistic()))
         campaign = BaseCampaign(problem, *plugins, Draw(0, 0))
@@ -100,8 +98,8 @@ def _logistic() -> Evaluator:
     return evaluator
 
 
-def sample(rows: int, known: int, n: int, classes: int = 3, features: int = 3) -> Case:
-    """Overlapping clusters; with ``classes=0``, a regression problem."""
+def make_case(rows: int, known: int, n: int, classes: int = 3, features: int = 3) -> Case:
+    """A case of overlapping clusters, or with ``classes=0`` a regression problem."""
     rng = np.random.default_rng([rows, known, features])
     y = np.arange(rows) % max(classes, 1)
     X = np.round(rng.normal(size=(rows, features)) + y[:, None], 2)
@@ -110,71 +108,18 @@ def sample(rows: int, known: int, n: int, classes: int = 3, features: int = 3) -
     return Case(X, y, known, n)
 
 
-def require(condition: object, complaint: str) -> None:
-    if not condition:
-        raise CheckFailed(complaint)
-
-
-def as_sent(plugin: T) -> T:
-    """The plugin as a worker would get it."""
-    clone: T = pickle.loads(dumps(plugin))
-    before, after = (getattr(each, "__dict__", {}).keys() for each in (plugin, clone))
-    require(before == after, "pickling lost some attributes")
-    return clone
-
-
-def pickling(plugin: object) -> None:
-    """Workers get a pickled instance: create locks, files and connections in its methods."""
-    as_sent(plugin)
-
-
-def leaves_unchanged(owner: object, names: Iterable[str], call: Callable[[], object]) -> None:
-    """Fail if ``call`` writes to these arrays, which are unlocked so that no write is missed."""
-    arrays = {name: each for name in names if (each := getattr(owner, name)) is not None}
-    before = copy.deepcopy(arrays)
-    for array in arrays.values():
-        array.flags.writeable = True
-    call()
-    for name, array in arrays.items():
-        same = np.array_equal(array, before[name], equal_nan=True)
-        require(same, f"{type(owner).__name__}.{name} was changed")
-
-
-def for_each(inputs: Mapping[str, T], holds: Callable[[T], object]) -> None:
-    """Fail with the name of the input on which ``holds`` raises. A plugin may refuse some."""
-    refusals = []
-    for name, given in inputs.items():
-        try:
-            holds(given)
-        except (Skip, InputError) as refusal:
-            refusals.append(refusal)
-        except Exception as error:
-            problem = error if isinstance(error, CheckFailed) else describe(error)
-            raise CheckFailed(f"{problem}\n      Failing input: {name}") from error
-    if len(refusals) == len(inputs):
-        raise Skip(f"it refuses every input of this check: {refusals[0]}")
-
-
-def require_shuffled(classes: Array) -> None:
-    """Fail if a class follows itself far more often than by chance."""
-    chance = np.sum((np.unique(classes, return_counts=True)[1] / len(classes)) ** 2)
-    if len(classes) >= 20 and chance < 0.7:
-        alike = np.mean(classes[1:] == classes[:-1])
-        require(alike < 0.3 * chance + 0.7, "the pool is sorted by class")
-
-
-def for_all(cases: Iterable[Case], holds: Callable[[Case], object]) -> None:
-    """If ``holds`` raises on a case, fail with the smallest one on which it raises alike."""
+def try_cases(cases: Iterable[Case], check: Callable[[Case], object]) -> None:
+    """If ``check`` raises on a case, fail with the smallest case that gives the same error type."""
     skips: list[Skip] = []
     cases = list(cases)
     for case in cases:
-        error = _error(holds, case)
+        error = _error_raised_by(check, case)
         if isinstance(error, Skip) and case.task == "classification":  # it may serve only ``find``
-            error = _error(holds, case := replace(case, positive=1))
+            error = _error_raised_by(check, case := replace(case, positive=1))
         if isinstance(error, Skip):
             skips.append(error)
         elif error:
-            case, error = _shrink(holds, case, error)
+            case, error = _shrink(check, case, error)
             problem = error if isinstance(error, CheckFailed) else describe(error)
             raise CheckFailed(f"{problem}\n      Smallest failing input: {case}") from error
     if len(skips) == len(cases):
@@ -182,17 +127,17 @@ def for_all(cases: Iterable[Case], holds: Callable[[Case], object]) -> None:
 
 
 def _shrink(
-    holds: Callable[[Case], object], case: Case, error: BaseException
+    check: Callable[[Case], object], case: Case, error: BaseException
 ) -> tuple[Case, BaseException]:
     for smaller in case.smaller():
-        if (again := _error(holds, smaller)) and type(again) is type(error):
-            return _shrink(holds, smaller, again)
+        if (again := _error_raised_by(check, smaller)) and type(again) is type(error):
+            return _shrink(check, smaller, again)
     return case, error
 
 
-def _error(holds: Callable[[Case], object], case: Case) -> BaseException | None:
+def _error_raised_by(check: Callable[[Case], object], case: Case) -> BaseException | None:
     try:
-        holds(case)
+        check(case)
     except (Exception, SystemExit) as error:
         return error
     return None
