@@ -23,14 +23,14 @@ def _all_but(names: str) -> str:
 
 
 def _files(name: str, sha256: str) -> tuple[File, ...]:
-    there = _RENAMED.get(name, name)
-    return (_SOURCE.file(f"{there}/{there}.tsv.gz", sha256, f"{name}.tsv.gz"),)
+    name_at_source = _RENAMED.get(name, name)
+    return (_SOURCE.file(f"{name_at_source}/{name_at_source}.tsv.gz", sha256, f"{name}.tsv.gz"),)
 
 
 class _Table(Sampled):
     task: ClassVar[Task] = "classification"
     kind: ClassVar[Kind] = "table"
-    nominal: ClassVar[str] = ""
+    categorical: ClassVar[str] = ""
     """A pattern for the names of the columns whose whole numbers stand for categories."""
 
     def table(self) -> Any:
@@ -42,7 +42,7 @@ class _Table(Sampled):
     def load_all(self) -> Data:
         X = self.table()
         y = X.pop("target").to_numpy()
-        categories = {name: "category" for name in X if re.fullmatch(self.nominal, name)}
+        categories = {name: "category" for name in X if re.fullmatch(self.categorical, name)}
         X = X.astype(categories) if categories else X.to_numpy(float)
         return Data(X, y, self.task, self.kind)
 
@@ -59,42 +59,44 @@ class Adult(_Table):
     """48,842 people in a census, by whether they earn over $50,000."""
 
     files = _files("adult", "fb8bc76eafa39558b6044907f23416faf99099cefb8afd06a2cf5afbdae1b506")
-    nominal = "workclass|education|marital-status|occupation|relationship|race|sex|native-country"
+    categorical = (
+        "workclass|education|marital-status|occupation|relationship|race|sex|native-country"
+    )
 
 
 class Car(_Table):
     """1,728 cars by 6 categories; 4 skewed classes."""
 
     files = _files("car", "32d94576f8622f22279a02099e5269511a8b14fee6a441e880730966763b79c9")
-    nominal = _ALL
+    categorical = _ALL
 
 
 class CMC(_Table):
     """1,473 couples in Indonesia by their contraception; 3 classes."""
 
     files = _files("cmc", "ab5d7d023fe766a4a0724b99621cd18cf0a3c644db3b7599a604d6b68a30511f")
-    nominal = r"Wifes_religion|Wifes_now_working\?|Husbands_occupation|Media_exposure"
+    categorical = r"Wifes_religion|Wifes_now_working\?|Husbands_occupation|Media_exposure"
 
 
 class Coil2000(_Table):
     """9,822 customers of an insurer, 6% with a caravan policy."""
 
     files = _files("coil2000", "849976657dc371578819f225ce81eb9a76bd084ce743b5ff6753e415567c68dd")
-    nominal = "MOSTYPE|MOSHOOFD"
+    categorical = "MOSTYPE|MOSHOOFD"
 
 
 class Connect4(_Table):
     """67,557 positions of Connect Four: won, lost or drawn."""
 
     files = _files("connect_4", "e283074e1123d23361332bd83414c172640d2596fc076d1e20e8f4a64a658137")
-    nominal = _ALL
+    categorical = _ALL
 
 
 class FARS(_Table):
     """100,968 people in road accidents, by their injury; 8 skewed classes."""
 
     files = _files("fars", "aa9ed26f7111c3998e867d30986075f26f0fb0a35bf70645fa482713e2cf5c71")
-    nominal = _all_but("AGE|ALCOHOL_TEST_RESULT")
+    categorical = _all_but("AGE|ALCOHOL_TEST_RESULT")
 
 
 class Hypothyroid(_Table):
@@ -107,7 +109,7 @@ class Hypothyroid(_Table):
         "hypothyroid", "da3dd345d4cbdaeda8c1d0f3c91cb6ee45eb6dc6a40b6668933806a9e653ad26"
     )
     measured = ("age", "TSH", "T3", "TT4", "T4U", "FTI", "TBG")
-    nominal = _all_but("|".join(measured))
+    categorical = _all_but("|".join(measured))
 
     def table(self) -> Any:
         table = super().table()
@@ -120,7 +122,7 @@ class KRvsKP(_Table):
     """3,196 chess endings of king and rook against king and pawn, won or not."""
 
     files = _files("kr_vs_kp", "f1004d98e1ca1fcfd9809627e4a751c7acd821743a75e49c6f2a8853f32fb24f")
-    nominal = _ALL
+    categorical = _ALL
 
 
 class KRKOpt(_Features):
@@ -153,14 +155,14 @@ class Mushroom(_Table):
     """8,124 mushrooms by 22 categories, edible or poisonous."""
 
     files = _files("mushroom", "d8daa6822f14604f8567a5a8e5dfa93db6c383cf01aac01812c0ebdce3ab158a")
-    nominal = _ALL
+    categorical = _ALL
 
 
 class Nursery(_Table):
     """12,958 applications to nursery schools by 8 categories; 4 classes."""
 
     files = _files("nursery", "5e56c09fc2c6a983c031879fe7de5fc945c44db2ca65f10fc5f5b6fc770489ff")
-    nominal = _ALL
+    categorical = _ALL
 
 
 class OptDigits(_Features):

@@ -29,7 +29,7 @@ _Examples = list[tuple[str, str]]
 """Pairs of a text and its label."""
 
 
-def _data(pool: _Examples, test: _Examples | None = None) -> Data:
+def _as_data(pool: _Examples, test: _Examples | None = None) -> Data:
     import pandas as pd
 
     texts, labels = zip(*pool, *(test or []), strict=True)
@@ -69,7 +69,7 @@ class Banking77(Sampled):
         pool, test = (
             [(text, label) for text, label in _csv_rows(path)[1:]] for path in self.paths()
         )
-        return _data(pool, test)
+        return _as_data(pool, test)
 
 
 @dataclass
@@ -95,7 +95,7 @@ class Clinc150(Sampled):
         if self.out_of_scope:
             pool += parts["oos_train"] + parts["oos_val"]
             test += parts["oos_test"]
-        return _data(pool, test)
+        return _as_data(pool, test)
 
 
 class TREC(Sampled):
@@ -112,7 +112,7 @@ class TREC(Sampled):
 
     def load_all(self) -> Data:
         classes = ("description", "entity", "abbreviation", "human", "location", "number")
-        return _data(*(_numbered_lines(path, "latin-1", classes) for path in self.paths()))
+        return _as_data(*(_numbered_lines(path, "latin-1", classes) for path in self.paths()))
 
 
 class SST2(Sampled):
@@ -129,7 +129,7 @@ class SST2(Sampled):
 
     def load_all(self) -> Data:
         classes = ("negative", "positive")
-        return _data(*(_numbered_lines(path, "utf-8", classes) for path in self.paths()))
+        return _as_data(*(_numbered_lines(path, "utf-8", classes) for path in self.paths()))
 
 
 class AGNews(Sampled):
@@ -147,7 +147,7 @@ class AGNews(Sampled):
         topics = {"1": "world", "2": "sports", "3": "business", "4": "science and technology"}
         stories = _csv_rows(self.paths()[0])
         # The file has a backslash where the story had a line break.
-        return _data(
+        return _as_data(
             [
                 (f"{title} {body}".replace("\\", " "), topics[topic])
                 for topic, title, body in stories
@@ -165,7 +165,7 @@ class SMS(Sampled):
     def load_all(self) -> Data:
         with self.paths()[0].open(encoding="utf-8") as file:
             lines = [line.partition("\t") for line in file]
-        return _data([(text.strip(), label) for label, _, text in lines])
+        return _as_data([(text.strip(), label) for label, _, text in lines])
 
 
 DATASETS: dict[str, type[Dataset]] = {

@@ -22,10 +22,10 @@ _LABELS = ("y", "gnd", "labels", "label", "target")
 _LIBSVM_LINE = (
     rb"(?i)(\s*+#.*\n)*+\s*[+-]?[\d.e+-]+([ \t]+(qid|\d+):[\d.e+-]+)+[ \t]*([\r\n#]|\S*\Z)"
 )
-MOST_COLUMNS = 2**24
+_MAX_COLUMNS = 2**24
 """A sparse matrix may have more columns only if it has as many values."""
 _TOO_WIDE = (
-    f"it has an index above {MOST_COLUMNS:,}, which is the limit. Number its columns from 1."
+    f"it has an index above {_MAX_COLUMNS:,}, which is the limit. Number its columns from 1."
 )
 
 
@@ -42,7 +42,7 @@ class NumPy(Reader):
                 return Data(content)
             with content:
                 if "format" in content and "shape" in content:
-                    return Data(_not_too_wide(sparse.load_npz(path)))
+                    return Data(_checked_width(sparse.load_npz(path)))
                 return _features_and_labels(content, part)
         except ValueError as error:
             if not re.search("pickle|objects", str(error)):
@@ -88,12 +88,12 @@ class LibSVM(Reader):
             )
         except OverflowError as error:
             raise InputError(_TOO_WIDE) from error
-        first = int(_not_too_wide(X).nnz > 0 and X.indices.min() > 0)
+        first = int(_checked_width(X).nnz > 0 and X.indices.min() > 0)
         return Data(X[:, first:], y, groups=qid if len(qid) else None, first_index=first)
 
 
-def _not_too_wide(X: Any) -> Any:
-    if X.shape[1] > max(MOST_COLUMNS + 1, X.nnz):
+def _checked_width(X: Any) -> Any:
+    if X.shape[1] > max(_MAX_COLUMNS + 1, X.nnz):
         raise InputError(_TOO_WIDE)
     return X
 

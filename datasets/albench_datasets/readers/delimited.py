@@ -16,9 +16,9 @@ from albench_datasets.readers.grid import as_table
 from albench_datasets.readers.header import HEAD_ROWS, find_header, is_blank
 from albench_datasets.readers.lines import FASTTEXT_LABEL, read_lines
 
-_HEAD_CHARACTERS, _LEAST_HEAD_ROWS = 2**17, 6
+_HEAD_CHARACTERS, _MIN_HEAD_ROWS = 2**17, 6
 _FEW_ROWS = 500
-_REFERENCES = re.compile(
+_BIBLIOGRAPHY_RECORD = re.compile(
     r"^(TY  - \w+|PMID- \d+|@(?i:article|book|inproceedings)\{.*,|%0 Journal Article) *$", re.M
 )
 """The line that opens a record of RIS, MEDLINE, BibTeX or EndNote."""
@@ -41,12 +41,14 @@ class Delimited(Reader):
     def read(self, path: Path, part: str | None) -> Data:
         text = read_text(path, self.encoding)
         text += "" if text.endswith("\n") else "\n"
-        if _REFERENCES.search(_head(text)) and not path.name.lower().endswith((".csv", ".tsv")):
+        if _BIBLIOGRAPHY_RECORD.search(_head(text)) and not path.name.lower().endswith(
+            (".csv", ".tsv")
+        ):
             raise InputError(
                 "it lists references as RIS, MEDLINE, BibTeX or EndNote does. Export them from "
                 "your reference manager as CSV."
             )
-        text = _without_shape(text)
+        text = _without_size_line(text)
         separator = NO_SEPARATOR if FASTTEXT_LABEL.match(text) else find_separator(_head(text))
         is_csv = path.name.lower().endswith(plain_or_packed(".csv", ".tsv"))
         is_csv = is_csv or not re.search(r'(?m)^[^"\n]', _head(text))  # every line is quoted
@@ -61,8 +63,8 @@ class Delimited(Reader):
         return from_tool_table(_table(text, separator, self.header))
 
 
-def _without_shape(text: str) -> str:
-    """word2vec and fastText state the number and the length of their vectors in a first line."""
+def _without_size_line(text: str) -> str:
+    """Drop the first line in which word2vec and fastText state the size of their table."""
     shape = re.match(r"(\d+) (\d\d+|[2-9])(?=\n(.*))", text)
     if shape and (int(shape[1]), int(shape[2])) == (
         text.count("\n") - 1,
@@ -76,7 +78,7 @@ def _head(text: str) -> str:
     """The first lines, and fewer of them if they are long."""
     end = 0
     for count in range(HEAD_ROWS):
-        if end > _HEAD_CHARACTERS and count >= _LEAST_HEAD_ROWS:
+        if end > _HEAD_CHARACTERS and count >= _MIN_HEAD_ROWS:
             break
         end = text.find("\n", end) + 1 or len(text)
     return text[:end]
@@ -96,12 +98,12 @@ def _table(text: str, separator: str, header: bool | None) -> Any:
         return None
 
     # A program that quotes cells leaves no quotation mark in an unquoted one.
-    if _bad_quote(text, separator, strict=True):
+    if _line_with_bad_quote(text, separator, strict=True):
         if plain := without_quoting():
             return as_table(*plain)
-        if line := _bad_quote(text, separator, strict=False):
+        if line := _line_with_bad_quote(text, separator, strict=False):
             text = text.replace('\\"', '""')  # R's way to write a quote inside quotes
-            if _bad_quote(text, separator, strict=True):
+            if _line_with_bad_quote(text, separator, strict=True):
                 raise InputError(
                     f"line {line} has a quotation mark that is not closed properly. "
                     "Is the file cut short?"
@@ -115,20 +117,23 @@ def _table(text: str, separator: str, header: bool | None) -> Any:
     # Two stray marks also enclose the lines between them. Those lines then read like all others.
     rows = len(frame) + (names[0] != "column 1")
     plain = None
-    with suppress(InputError):  # then it is no reading of this file
+    with suppress(InputError):  # the file cannot be read without quoting
         plain = without_quoting() if rows < text.count("\n") else None
     if plain and len(plain[0]) > len(frame):
         columns = zip(plain[0].items(), frame.items(), strict=False)
-        if separator == "\t" or any(_kinds(a) <= _kinds(b) for (_, a), (_, b) in columns):
+        if separator == "\t" or any(
+            _number_masked_values(a) <= _number_masked_values(b) for (_, a), (_, b) in columns
+        ):
             return as_table(*plain)
     return as_table(frame, names)
 
 
-def _kinds(column: Any) -> set[str]:
+def _number_masked_values(column: Any) -> set[str]:
+    """The column's distinct values, with every number in them written as 0."""
     return set(column.str.replace(r"-?\d[\d.]*", "0", regex=True).unique())
 
 
-def _bad_quote(text: str, separator: str, strict: bool) -> int | None:
+def _line_with_bad_quote(text: str, separator: str, strict: bool) -> int | None:
     """The first line that breaks CSV's rules for quotes, which Arrow would pass over."""
     import pyarrow as pa
     from pyarrow import compute

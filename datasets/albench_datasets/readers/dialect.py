@@ -9,7 +9,7 @@ from albench_datasets.readers.header import NUMBER, is_blank
 
 NO_SEPARATOR = "\x1f"
 """Stands for the separator of a single column."""
-_MARKS = "\t,;|"
+_SEPARATORS = "\t,;|"
 
 
 def find_separator(head: str) -> str:
@@ -17,7 +17,7 @@ def find_separator(head: str) -> str:
     if declared := re.match(r'"?sep=(.)"?\n', head):  # Excel's own hint
         return declared[1]
     head = re.sub(r'\\"(?![\t,;|\n"])', "", head)  # R's way to write a quote inside quotes
-    scores = {mark: _evenness(head, mark) for mark in _MARKS if mark in head}
+    scores = {mark: _evenness(head, mark) for mark in _SEPARATORS if mark in head}
     is_aligned = re.search(r"(?m)^ *[\d.-]+  +[\d.-]+", head) and _has_spaced_columns(
         head.replace("\t", " ")
     )
@@ -66,7 +66,11 @@ def _rows(head: str, separator: str) -> list[list[str]]:
 
 
 def _evenness(head: str, mark: str) -> tuple[float, float]:
-    """The share of rows with the usual width, and of cells that are not cut wrongly."""
+    """How well this separator fits, as two shares.
+
+    The first is of the rows that get the usual number of cells. The second breaks ties, and is of
+    the cells that do not look cut in the wrong place.
+    """
     rows = _rows(head, mark)
     cut = [[cell.strip() for cell in row[:50]] for row in rows if len(row) > 1]
     if not cut or 2 * len(cut) < len(rows):
@@ -79,15 +83,14 @@ def _evenness(head: str, mark: str) -> tuple[float, float]:
         if not has_names and (phrases or even < 0.9):
             return 0, 0
     cells = [cell for row in cut[: max(5, 2000 // len(cut[-1]))] for cell in row]
-    return even, sum(map(_is_whole, cells)) / len(cells)
+    return even, sum(map(_looks_uncut, cells)) / len(cells)
 
 
-def _is_whole(cell: str) -> bool:
+def _looks_uncut(cell: str) -> bool:
     if cell.count('"') % 2:
         return False
-    return bool(re.fullmatch(r'"[^"]*"', cell) or NUMBER.fullmatch(cell)) or not set(_MARKS) & set(
-        cell
-    )
+    is_quoted_or_number = re.fullmatch(r'"[^"]*"', cell) or NUMBER.fullmatch(cell)
+    return bool(is_quoted_or_number) or set(_SEPARATORS).isdisjoint(cell)
 
 
 def _is_punctuation(head: str, mark: str) -> bool:

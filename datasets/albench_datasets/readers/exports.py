@@ -1,4 +1,4 @@
-"""What labelling tools export, as plain tables: the task's data and its label, a row an answer."""
+"""The exports of labelling tools as plain tables, with a row for each answer."""
 
 import json
 from collections import Counter
@@ -11,13 +11,22 @@ from albench import Data, InputError, note
 Record = dict[str, Any]
 
 _STUDIO_ANSWERS = ("choices", "taxonomy", "rating", "number")
-_STUDIO_NOTES = (
+_STUDIO_BOOKKEEPING = (
     *("annotation_id", "created_at", "updated_at", "lead_time", "agreement", "was_cancelled"),
     "history",
 )
 _STUDIO_TEMPLATES = ("label", "choice", "sentiment")
 """What Label Studio's classification templates call their question."""
-_PRODIGY_NOTES = {"answer", "options", "config", "tokens", "spans", "score", "priority", "flagged"}
+_PRODIGY_BOOKKEEPING = {
+    "answer",
+    "options",
+    "config",
+    "tokens",
+    "spans",
+    "score",
+    "priority",
+    "flagged",
+}
 
 
 def from_records(records: list[Record]) -> Data:
@@ -31,17 +40,17 @@ def from_records(records: list[Record]) -> Data:
         label = "accept" if any("accept" in record for record in records) else "label"
         records = _prodigy_rows(records, label)
     elif label := _short_form_question(records):
-        records = [record | {label: _value(record.get(label))} for record in records]
-    return from_tool_table(pd.DataFrame([dict(_flat(record)) for record in records]), label)
+        records = [record | {label: _studio_label(record.get(label))} for record in records]
+    return from_tool_table(pd.DataFrame([dict(_flattened(record)) for record in records]), label)
 
 
 def from_tool_table(frame: Any, label: str | None = None) -> Data:
-    """Without the bookkeeping of Label Studio's short forms or of doccano, if it is theirs."""
+    """Drop the bookkeeping columns, if Label Studio or doccano wrote this table."""
     if all(name in frame.columns for name in ("annotation_id", "annotator", "lead_time")):
-        frame = frame.drop(columns=list(_STUDIO_NOTES), errors="ignore")
+        frame = frame.drop(columns=list(_STUDIO_BOOKKEEPING), errors="ignore")
         label = label or next((name for name in _STUDIO_TEMPLATES if name in frame.columns), None)
         if label:
-            frame[label] = frame[label].map(_value)
+            frame[label] = frame[label].map(_studio_label)
     elif all(name in frame.columns for name in ("id", "text", "label", "Comments")):
         comments = frame["Comments"].map(lambda cell: isinstance(cell, str) and cell != "")
         if comments.mean() < 0.5:
@@ -51,11 +60,11 @@ def from_tool_table(frame: Any, label: str | None = None) -> Data:
     return Data(frame, label=label if label in frame.columns else None)
 
 
-def _flat(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Nested keys become a.b. Whole numbers become text, so that a gap cannot round them."""
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
+            yield from _flattened(value, f"{prefix}{key}.")
         else:
             yield prefix + key, str(value) if type(value) is int else value
 
@@ -75,7 +84,7 @@ def _studio_rows(tasks: list[Record]) -> list[Record]:
         for annotation in done or [{}]:
             results = annotation.get("result") or []
             answers = {
-                result.get("from_name", "label"): _value(result["value"])
+                result.get("from_name", "label"): _studio_label(result["value"])
                 for result in results
                 if result.get("type") in _STUDIO_ANSWERS and "start" not in result["value"]
             }
@@ -105,7 +114,7 @@ def _short_form_question(records: list[Record]) -> str | None:
     return next((key for key, _ in before.most_common() if key != "id"), None)
 
 
-def _value(answer: Any) -> Any:
+def _studio_label(answer: Any) -> Any:
     """The label or labels in one of Label Studio's answers, such as {"choices": ["a", "b"]}."""
     if isinstance(answer, str) and answer.startswith(('{"', '[{"')):
         with suppress(ValueError):
@@ -145,7 +154,9 @@ def _prodigy_rows(tasks: list[Record], label: str) -> list[Record]:
 
 def _prodigy_row(task: Record, label: str, is_yes_or_no: bool) -> Record:
     row = {
-        key: value for key, value in task.items() if key not in _PRODIGY_NOTES and key[:1] != "_"
+        key: value
+        for key, value in task.items()
+        if key not in _PRODIGY_BOOKKEEPING and key[:1] != "_"
     }
     if isinstance(meta := row.pop("meta", None), dict):  # what the annotator sees beside the task
         row = {key: meta[key] for key in ("rank", "row", "id") if key in meta} | row

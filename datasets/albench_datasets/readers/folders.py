@@ -8,7 +8,7 @@ import albench
 from albench import Data, InputError, Reader
 from albench_datasets.readers.files import read_text
 
-SIDE = 32
+_IMAGE_SIDE = 32
 _KINDS = {
     "image": {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm", ".ppm"},
     "parquet": {".parquet", ".pq"},
@@ -73,10 +73,10 @@ class ImageFolder(Reader):
     def read(self, path: Path, part: str | None) -> Data:
         if not (files := files_of_kind(path, "image")):
             raise InputError("this folder holds no images, text files or Parquet files.")
-        albench.require_room((len(files), 3 * SIDE**2), "These images")
-        X = np.empty((len(files), SIDE, SIDE, 3))
+        albench.require_room((len(files), 3 * _IMAGE_SIDE**2), "These images")
+        X = np.empty((len(files), _IMAGE_SIDE, _IMAGE_SIDE, 3))
         for row, file in enumerate(albench.track(files, "Reading images")):
-            X[row] = albench.read_image(file, "RGB", (SIDE, SIDE))
+            X[row] = albench.read_image(file, "RGB", (_IMAGE_SIDE, _IMAGE_SIDE))
         is_grey = np.array_equal(X[..., 0], X[..., 1]) and np.array_equal(X[..., 0], X[..., 2])
         X = X[..., 0] if is_grey else X
         return Data(X, _classes(path, files), "classification", "features", files=files)

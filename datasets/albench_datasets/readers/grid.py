@@ -21,7 +21,7 @@ def as_table(frame: Any, names: list[str]) -> Any:
     if len(names) > 1:
         keep[_rows_where(frame, lambda k, cells: cells == names[k])] = False
     frame = frame if keep.all() else frame[keep]
-    if len(frame) > 2 and "row" not in names and _ends_in_total(frame):  # a batch has no total
+    if len(frame) > 2 and "row" not in names and _has_total_row(frame):  # a batch has no total
         note("The last row is a total, and is left out.")
         frame = frame.iloc[:-1]
     frame.columns = [name.strip() or f"Unnamed: {k}" for k, name in enumerate(names)]
@@ -40,8 +40,12 @@ def _rows_where(frame: Any, test: Callable[[int, Any], Any]) -> Any:
     return rows
 
 
-def _ends_in_total(frame: Any) -> bool:
-    """The word is not enough, as it may be a label: the row must add up, or have a telling gap."""
+def _has_total_row(frame: Any) -> bool:
+    """Whether the last row is a total.
+
+    The word "total" is not enough, as it may be a label. The row must also add up, or be blank in
+    a column that is otherwise full.
+    """
     import pandas as pd
 
     if frame.shape[1] > 1000:

@@ -48,30 +48,30 @@ def find_header(head: Grid, header: bool | None) -> tuple[list[str], int]:
         return [f"column {k + 1}" for k in range(width)], top
     if has_names is False and top < first:  # a header with few names, which looked like a title
         return list(head[top]), top + 1
-    below = _filled(head[first + 1]) if first + 1 < len(head) else []
+    below = _filled_cells(head[first + 1]) if first + 1 < len(head) else []
     has_units = bool(below) and all(_UNIT.fullmatch(cell) and len(cell) < 16 for cell in below)
     later = (cell for row in body[1:] for cell in row)
     return names, first + 1 + (has_units and not any(map(_UNIT.fullmatch, later)))
 
 
-def _filled(row: Sequence[str]) -> list[str]:
+def _filled_cells(row: Sequence[str]) -> list[str]:
     return [cell.strip() for cell in row if cell.strip()]
 
 
 def _is_title(this: int, following: int, head: Grid, width: int) -> bool:
     """Whether a row at the top is a title or a remark, rather than the header."""
-    own = _filled(head[this])
+    own = _filled_cells(head[this])
     if len(own) == len(head[this]) - 1 == width - 1 and not head[this][0].strip():
         return False  # only a saved index is unnamed
     if own[0].startswith(("# ", "sep=")) and (len(own) <= 2 or len(head[this]) != width):
         return True
     if len(own) == len(head[this]) >= width and following == this + 1:
         return len(own) <= 2 and own[0].endswith(":") and ":" not in "".join(head[-1][:1])
-    below = [_filled(row) for row in head[following:] if not is_blank(row)]
+    below = [_filled_cells(row) for row in head[following:] if not is_blank(row)]
     widest = max(map(len, below))
     if len(own) < max(min(2, widest), widest / 2) or (len(own) <= 2 and own[0].endswith(":")):
         return True
-    # A row nearly as full as the header gives itself away if words follow it, and numbers later.
+    # A title may be nearly as full as the header. Then words follow it, and numbers only later.
     words_follow = not any(re.match(r"\W*\d", cell) for cell in below[0])
     numbers_later = any(NUMBER.fullmatch(cell) for row in below[-5:] for cell in row)
     set_apart = len(below[0]) > len(own) or (following > this + 1 and len(below[0]) == widest)
@@ -83,7 +83,7 @@ def _is_header(first: Sequence[str], body: Grid) -> bool | None:
     body = [row for row in body if len(row) >= len(first)]
     places = sorted({*range(len(first))[:30], *range(len(first))[-30:]})
     # Names may be numbers too, such as years or wavelengths. Then they rise, or fall evenly.
-    steps = _steps([cell.strip() for cell in first[:60]])
+    steps = _differences([cell.strip() for cell in first[:60]])
     is_even = steps == [1] or (len(steps) > 1 and len(set(steps)) == 1 and steps[0] != 0)
     is_rising = len(steps) > 2 and min(steps) > 0
     votes: Counter[Vote] = Counter()
@@ -94,7 +94,7 @@ def _is_header(first: Sequence[str], body: Grid) -> bool | None:
             return True
         if not (is_even or is_rising) or not _PLAIN_NUMBER.fullmatch(cell):
             votes[_vote(cell, rest)] += 1
-        elif (is_even and len(steps) > 3) or not _is_among(cell, rest):
+        elif (is_even and len(steps) > 3) or not _fits_column(cell, rest):
             votes["name"] += 1
         else:
             votes["either" if is_even else "data"] += 1
@@ -104,15 +104,19 @@ def _is_header(first: Sequence[str], body: Grid) -> bool | None:
     return False if data > names + votes["either"] and not votes["name"] else None
 
 
-def _steps(row: Sequence[str]) -> list[float]:
+def _differences(row: Sequence[str]) -> list[float]:
     """From each number in a row to the next."""
     numbers = [float(cell) for cell in row if _PLAIN_NUMBER.fullmatch(cell)]
     return [round(b - a, 6) for a, b in pairwise(numbers)]
 
 
-def _is_among(cell: str, rest: Sequence[str]) -> bool:
+def _fits_column(cell: str, rest: Sequence[str]) -> bool:
     """Whether a number could belong to a column: it is spelt alike, and is of their size."""
-    alike = [float(each) for each in rest if _shape(each.lstrip("-")) == _shape(cell.lstrip("-"))]
+    alike = [
+        float(each)
+        for each in rest
+        if _spelling_pattern(each.lstrip("-")) == _spelling_pattern(cell.lstrip("-"))
+    ]
     return bool(alike) and abs(float(cell)) <= 10 * max(1, *map(abs, alike))
 
 
@@ -132,11 +136,11 @@ def _vote(cell: str, rest: Sequence[str]) -> Vote:
     if all(re.search(r"\d", each) for each in rest):  # dates, codes, amounts with a unit
         if not re.search(r"\d", cell):
             return "name"
-        return "data" if _shape(cell) in set(map(_shape, rest)) else "none"
+        return "data" if _spelling_pattern(cell) in set(map(_spelling_pattern, rest)) else "none"
     is_category = 2 * len(set(rest)) <= len(rest)
     return "maybe name" if is_category or words == 1 < usual else "none"
 
 
-def _shape(cell: str) -> str:
+def _spelling_pattern(cell: str) -> str:
     """``img_12.png`` has the shape ``a_0.a``."""
     return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", cell))

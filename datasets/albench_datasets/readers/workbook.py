@@ -24,7 +24,7 @@ class Workbook(Reader):
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheet = _sheet(book, part, merged)
             require_room((sheet.height, sheet.width), "This sheet")
-            grid = [[_as_typed(cell) for cell in row] for row in sheet.to_python()]
+            grid = [[_cell_text(cell) for cell in row] for row in sheet.to_python()]
         names, start = find_header(grid[:HEAD_ROWS], self.header)
         # A cell that is merged downwards, such as one label beside five rows, holds for them all.
         above, before = sheet.start or (0, 0)
@@ -55,7 +55,7 @@ def _sheet(book: Any, part: str | None, merged: bool) -> Any:
     return sheet
 
 
-def _as_typed(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     """A workbook stores 7 as 7.0, and 26:00:00 as a day and two hours."""
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
