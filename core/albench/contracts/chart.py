@@ -8,13 +8,17 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Series:
+    """One line, or one set of points, in a ``Chart``."""
     name: str
+    """What the legend calls it."""
     x: Sequence[float]
+    """The horizontal position of each point."""
     y: Sequence[float]
+    """The vertical position of each point."""
     style: Literal["curve", "points", "cloud", "guide", "bar"] = "curve"
     """A cloud is a pale background of points, a guide a dashed line, a bar a thick line."""
     colour: int | None = None
-    """A place in the palette; None is neutral."""
+    """The number of a colour in the palette. None gives a neutral colour."""
     band: Sequence[float] = ()
     """Half the height of a band around a curve."""
     caption: Literal["", "left", "right"] = ""
@@ -26,23 +30,36 @@ class Shading:
     """Values on a grid, drawn behind the series: darker is higher."""
 
     x: Sequence[float]
+    """The positions of the grid's columns."""
     y: Sequence[float]
+    """The positions of the grid's rows."""
     values: Sequence[Sequence[float]]
+    """The values; shape (len(y), len(x))."""
 
 
 @dataclass(frozen=True)
 class Chart:
+    """One panel of a figure. It says what to draw, and albench decides how."""
     title: str
+    """The heading above the panel."""
     x_label: str
+    """The name of the horizontal axis. An empty name hides the axis."""
     y_label: str
-    """Empty to hide the axis, as for ``x_label``."""
+    """The name of the vertical axis. An empty name hides the axis."""
     series: list[Series] = field(default_factory=list)
+    """The lines and points to draw."""
     log_x: bool = False
+    """Whether the horizontal axis is logarithmic."""
     x_range: tuple[float, float] | None = None
+    """The ends of the horizontal axis. By default they follow the data."""
     y_range: tuple[float, float] | None = None
+    """The ends of the vertical axis. By default they follow the data."""
     x_ticks: Sequence[float] = ()
+    """Where to mark the horizontal axis. By default albench chooses."""
     shading: Shading | None = None
+    """A background for the series."""
     legend: bool = True
+    """Whether to show a legend."""
     x_names: Sequence[str] = ()
     """What to write at ``x_ticks``, instead of the numbers."""
     y_names: Sequence[str] = ()
