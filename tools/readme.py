@@ -1,6 +1,6 @@
 """Run the README's first command, and remake the output and the picture that it shows.
 
-    python -m tools.readme
+Run ``python -m tools.readme`` on a quiet machine, since the output has times in it.
 """
 
 import re

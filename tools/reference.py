@@ -125,7 +125,7 @@ def _class(cls: Any) -> Iterator[str]:
         yield _code(_signature(constructor, cls.name).removesuffix(" -> None"))
     yield from _docstring(cls)
     for base in cls.resolved_bases:
-        if base.name in (cls.parent.parent.exports or ()):
+        if base.name in cls.parent.members:
             yield f"It also has all members of [`{base.name}`](#{base.name.lower()})."
     if constructor:
         yield from _docstring(constructor)
@@ -201,7 +201,7 @@ def _markdown(docstring: str) -> str:
 def _commands_page() -> Iterator[str]:
     yield _COMMANDS
     group: Any = typer.main.get_command(app)
-    reading = {}
+    reading: dict[str, Any] = {}
     for name, command in group.commands.items():
         yield f"## {name}"
         arguments = [each.metavar for each in command.params if each.param_type_name == "argument"]

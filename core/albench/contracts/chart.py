@@ -9,6 +9,7 @@ from typing import Literal
 @dataclass(frozen=True)
 class Series:
     """One line, or one set of points, in a ``Chart``."""
+
     name: str
     """What the legend calls it."""
     x: Sequence[float]
@@ -40,6 +41,7 @@ class Shading:
 @dataclass(frozen=True)
 class Chart:
     """One panel of a figure. It says what to draw, and albench decides how."""
+
     title: str
     """The heading above the panel."""
     x_label: str

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Sheet:
     """A table, as a named study or a report shows it."""
+
     title: str
     """The heading above the table."""
     header: list[str]
