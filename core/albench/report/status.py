@@ -40,27 +40,37 @@ class Status:
     """Where a labelling job stands. Print it, or read the fields; ``--json`` has the same."""
 
     rows: int
+    """How many rows the data has."""
     labelled: int
+    """How many of them have a label."""
     waiting: int
+    """How many were handed out, and still wait for an answer."""
     skipped: int
+    """How many were skipped."""
     classes: dict[str, int]
-    """Empty in regression."""
+    """The number of labels in each class; empty in regression."""
     score: Score | None = None
-    """None without audit or test rows, or without a model."""
+    """The model's score and its interval; None without audit or test rows, or without a model."""
     blank_audit_rows: int
+    """How many audit rows were left without a label."""
     curve: list[Point] = field(default_factory=list)
+    """How the model did with fewer of the labels."""
     outlook: Outlook | None = None
+    """What another batch may bring."""
     search: Search | None = None
-    """Under the goal ``find``."""
+    """Under the goal ``find``: how many positives were found, and how many may be left."""
     stop: bool = False
+    """Whether albench advises you to stop labelling."""
     conflicts: list[int]
+    """The rows whose answers disagree."""
     suspects: list[int] = field(default_factory=list)
-    """The likeliest mistake first."""
+    """The rows whose labels may be wrong, with the likeliest mistake first."""
     disputes: list[Dispute]
     """More about each of ``conflicts``."""
     doubts: list[Suspect] = field(default_factory=list)
     """More about each of ``suspects``."""
     annotators: list[Agreement]
+    """How far each annotator agrees with the others."""
 
     def __repr__(self) -> str:
         return self.text(80)
