@@ -1,6 +1,6 @@
 """What changed between two runs of a study, as before and after an edit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,10 +12,12 @@ from albench.analysis.paired import Difference, holm, t_test
 from albench.analysis.units import Units
 from albench.contracts.types import Array
 from albench.errors import InputError
-from albench.experiment.records import DatasetInfo, Run
+from albench.experiment.pairing import same_data
+from albench.experiment.records import Run
 
 _AXES = {"datasets", "conditions"}
 """Settings that may differ, since cells are paired by them."""
+_SCORE = Units("the score", percent=True, decimals=1, sign=1)
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ def changes(before: Run, after: Run) -> list[Change]:
         raise InputError(
             "The studies share no result for one data set, condition, evaluator and selector."
         )
-    tests = holm({k: partial(t_test, gains) for k, (_, gains) in enumerate(found) if len(gains)})
+    found += _taken_together(found)
+    gains = (present(each) for _, each in found)
+    tests = holm({k: partial(t_test, each) for k, each in enumerate(gains) if len(each)})
     return [replace(change, gain=tests.get(k)) for k, (change, _) in enumerate(found)]
 
 
@@ -82,24 +86,31 @@ def _in_metrics_of(before: Run, after: Run) -> Run:
 
 
 def _change(old: Curves, new: Curves, selector: str, failed: int) -> tuple[Change, Array]:
-    """The change, as yet untested, and the gain in each repeat that both runs finished."""
-    if not _is_same_data(old.dataset, new.dataset):
+    """The change, as yet untested, and the gain by repeat; NaN unless both runs finished it."""
+    if old.dataset.budgets != new.dataset.budgets or not same_data(old.dataset, new.dataset):
         name = old.dataset.name
         raise InputError(f"{name} is not the same data in both studies, so repeats do not pair up.")
     was = old.areas(selector)
     change = Change(old.name, selector, old.units, float(present(was).mean()), failed)
+    gains = np.full(len(was), np.nan)
     if not (both := sorted(old.outcomes[selector].keys() & new.outcomes.get(selector, {}).keys())):
-        return change, np.empty(0)
+        return change, gains
     was, now = was[both], new.areas(selector)[both]
     slowdown = new.seconds(selector) / old.seconds(selector) if old.seconds(selector) else None
     change = replace(change, before=was.mean(), after=now.mean(), slowdown=slowdown)
-    return change, old.units.sign * (now - was)
+    gains[both] = old.units.sign * (now - was)
+    return change, gains
 
 
-def _is_same_data(old: DatasetInfo, new: DatasetInfo) -> bool:
-    """Store format 1, which has no ``test_overlap``, made its digests in another way."""
-    if old.budgets != new.budgets:
-        return False
-    if (old.test_overlap is None) == (new.test_overlap is None):
-        return old.digest == new.digest
-    return (old.rows, old.task, old.classes) == (new.rows, new.task, new.classes)
+def _taken_together(found: list[tuple[Change, Array]]) -> list[tuple[Change, Array]]:
+    """Each selector's mean over its comparisons, which shows a loss that is small in every one."""
+    by_selector = defaultdict(list)
+    for change, gains in found:
+        if change.units.percent and change.units.sign > 0 and change.after is not None:
+            by_selector[change.selector].append(((change.before, change.after), gains))
+    means = []
+    for selector, group in by_selector.items():
+        if len(group) > 1:
+            areas, gains = (np.mean(each, axis=0) for each in zip(*group, strict=True))
+            means.append((Change("All together", selector, _SCORE, areas[0], 0, areas[1]), gains))
+    return means

@@ -74,7 +74,8 @@ def test_each_condition_has_its_own_ranking():
 def test_diff_pairs_by_condition():
     found = changes(with_conditions(), with_conditions(gain_under_noise=-0.1))
     assert [(each.where, each.selector) for each in found if each.is_regression] == [
-        (f"d with m under {NOISE}", "frail")
+        (f"d with m under {NOISE}", "frail"),
+        ("All together", "frail"),
     ]
 
 
@@ -230,3 +231,20 @@ def test_the_verdicts_metric_changes_without_running(cli):
     assert json.loads(cli("report out --metric r2 --json").out)["tables"][0]["metric"] == "r2"
     assert "Verdicts rest on R²" in Path("out/report.html").read_text("utf-8")
     assert "It has rmse, r2" in cli("report out --metric accuracy", expect=2).err
+
+
+def test_diff_shows_a_loss_that_is_too_small_for_any_one_data_set():
+    signs = np.random.default_rng(0).permuted(np.tile([-1, 1], (12, 4)), axis=1)
+
+    def run(loss):
+        flat = np.full((8, 4), 0.7)
+        return made_up(
+            {
+                f"set{k}": {"random": flat, "mine": flat - loss * (1 + 1.5 * own[:, None])}
+                for k, own in enumerate(signs)
+            }
+        )
+
+    worse = [each for each in changes(run(0), run(0.01)) if each.is_regression]
+    assert [(each.where, each.selector) for each in worse] == [("All together", "mine")]
+    assert worse[0].gain.mean == pytest.approx(-0.01)
