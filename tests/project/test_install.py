@@ -37,10 +37,8 @@ def test_from_the_wheel_to_a_plugin_in_compare():
         "my-idea"
         in shell(albench, "compare", "-d", "iris", "-s", "my-idea", "--repeats", "2").stdout
     )
-    benchmark = (
-        "from benchmarks.selection import Selection as S; s = S(); s.setup(200); s.time_select(200)"
-    )
-    shell(pip.with_name("python"), "-c", benchmark, cwd="my-idea")
+    assert "my-idea takes place" in shell(albench, "rank", "my-idea", "-d", "iris").stdout
+    assert f"albench @ {wheel.resolve().as_uri()}" in Path("my-idea/requirements.txt").read_text()
     assert (
         '".[cluster]"' in shell(albench, "compare", "--scheduler", "127.0.0.1:1", expect=2).stderr
     )

@@ -1,11 +1,13 @@
 """``albench new-plugin``."""
 
+import json
 import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import albench
 from albench.errors import InputError
 
 
@@ -14,7 +16,7 @@ def new_plugin(
         str, typer.Argument(metavar="NAME", help="The selector's name, such as my-idea.")
     ],
 ) -> None:
-    """Write an installable package with a working selector, tests and a benchmark, in ./NAME."""
+    """Write an installable package with a working selector, tests and benchmarks, in ./NAME."""
     from jinja2 import Environment, PackageLoader
 
     from albench.registry.catalog import Registry
@@ -34,7 +36,14 @@ def new_plugin(
         if words in (["plugins"], ["datasets"])
         else ["albench", *words]
     )
-    names = {"name": name, "package": package, "cls": "".join(map(str.title, words)) + "Selector"}
+    source = _installed_from()
+    names = {
+        "name": name,
+        "package": package,
+        "cls": "".join(map(str.title, words)) + "Selector",
+        "source": source,
+        "version": albench.__version__,
+    }
     templates = Environment(
         loader=PackageLoader("albench.cli", "scaffold"), keep_trailing_newline=True
     )
@@ -44,5 +53,18 @@ def new_plugin(
         path.write_text(templates.get_template(template).render(names), "utf-8")
     print(
         f"Wrote {folder}/. Your selector is in src/{package}/__init__.py. Next:\n\n"
-        f'  pip install -e "./{folder}[test]"\n  pytest {folder}\n  albench compare -s {name}'
+        f'  pip install -e "./{folder}[test]"\n  pytest {folder}\n  albench rank {name}'
     )
+    if not source or source.startswith("file:") or "+file:" in source:
+        needs = "Before you push it to GitHub" if source else "Before you run asv"
+        print(f"\n{needs}, say in {folder / 'requirements.txt'} where to get albench.")
+
+
+def _installed_from() -> str:
+    """The address of this very albench, as its installer recorded it; empty if it did not."""
+    from importlib import metadata
+
+    record = json.loads(metadata.distribution("albench").read_text("direct_url.json") or "{}")
+    if vcs := record.get("vcs_info"):
+        return f"{vcs['vcs']}+{record['url']}@{vcs['commit_id']}"
+    return str(record.get("url", ""))
