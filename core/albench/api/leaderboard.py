@@ -22,7 +22,9 @@ class Leaderboard:
     """Selectors ranked on a suite. It prints as tables and a verdict."""
 
     results: Mapping[Key, Result]
+    """Every curve, shipped or run here. ``to_frame`` gives them as a table."""
     sets: Mapping[str, SetIdentity]
+    """By name, the data sets that the ranking covers."""
     own: Sequence[str] = ()
     """The selectors that were run here, to be compared with the shipped ones."""
     remarks: Sequence[str] = ()
@@ -30,6 +32,7 @@ class Leaderboard:
     failures: Sequence[str] = ()
     """Why cells of the own selectors have no result."""
     folder: Path | None = None
+    """Where the run is stored, if it is."""
 
     @cached_property
     def tasks(self) -> list[Gains]:

@@ -32,13 +32,17 @@ class Bench:
     """What a named study works with."""
 
     registry: Registry
+    """The installed plugins."""
     folder: Path
+    """Where the study's results go."""
     command: str
+    """The command line, which is stored with the results."""
     datasets: Sequence[str]
     """The user's ``-d``, or else the study's own."""
     arguments: dict[str, Any]
     """What the user set, which overrules the study."""
     failed: bool = False
+    """Whether a cell has failed so far, which makes the command exit with 1."""
 
     def compare(self, part: str = "", **arguments: Any) -> "Results":
         """``albench.compare`` with the user's repeats and machines, stored in the study's folder.
