@@ -91,7 +91,7 @@ def as_test(metric: str, predicted: Array, truth: Array) -> Evidence:
 
 def assessed(campaign: Campaign) -> Assessment:
     """What ``status`` rests on. Using it directly spares the fits of the curve."""
-    return Assessment(campaign._outcome.learned, campaign.pool.by_priority(), None, 0)
+    return Assessment(campaign._results.learned, campaign.pool.by_priority(), None, 0)
 
 
 def calibration_error(confidence: Array, right: Array) -> float:
@@ -111,7 +111,7 @@ def score(options: argparse.Namespace) -> None:
         predicted, on_new = table["prediction"].to_numpy(copy=True), campaign.predict(job.new_X)
         unlabelled = (table["source"] == "model").to_numpy()
         confidence, right = table["confidence"][unlabelled], (predicted == job.truth)[unlabelled]
-        predicted[learned.rows] = campaign._outcome.labels.decode(best(learned.held_out))
+        predicted[learned.rows] = campaign._results.labels.decode(best(learned.held_out))
         on_pool = as_test(metric, predicted, job.truth).value()
         true = as_test(metric, on_new, job.new_y).value()
         record = {
@@ -145,7 +145,7 @@ def suspects(options: argparse.Namespace) -> None:
         answers = (job.truth + is_wrong * rng.integers(1, classes, len(is_wrong))) % classes
         for _ in range(4):
             job.label(75, answers=answers)
-        ours, learned = np.array(job.campaign.status().suspects, int), job.campaign._outcome.learned
+        ours, learned = np.array(job.campaign.status().suspects, int), job.campaign._results.learned
         chances = np.exp(learned.held_out)
         places = find_label_issues(
             learned.labels,

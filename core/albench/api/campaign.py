@@ -25,17 +25,17 @@ from albench.preparation.features import Preparation
 from albench.preparation.labels import as_column, single_labels
 from albench.preparation.log import ADJUDICATION, AUDIT, REVIEW, Log, entries
 from albench.preparation.options import ReadKeywords, ReadOptions
+from albench.preparation.partly_labelled import load_partly_labelled
+from albench.preparation.pipeline import InputPipeline
 from albench.preparation.reading import is_path
-from albench.preparation.route import Route
 from albench.preparation.scaling import resolve_scale
-from albench.preparation.unfinished import load_unfinished
-from albench.preparation.unlabelled import holds
+from albench.preparation.unlabelled import holds_word
 from albench.registry.catalog import Registry
 from albench.registry.origins import foreign_modules
 from albench.registry.resolve import resolve_one
 
 if TYPE_CHECKING:  # a plain select need not wait for the import of the statistics
-    from albench.api.outcome import Outcome
+    from albench.api.current_results import CurrentResults
     from albench.report.status import Status
 
 Files = str | Path | Sequence[str | Path]
@@ -90,7 +90,7 @@ class Campaign(BaseCampaign):
         self._seed, scale = checked("seed", seed), checked("scale", scale)
         self._positive = positive
 
-        self._file = load_unfinished(
+        self._file = load_partly_labelled(
             registry, X, y, as_list(labels), skip, options, as_list(adjudication)
         )
         is_guess = self._file.labels.task == "regression" and not self._file.task
@@ -105,11 +105,11 @@ class Campaign(BaseCampaign):
             terms=partial(self._preparation.terms, data.X),
             with_terms=partial(self._preparation.with_terms, data.X, features),
         )
-        self._begin(problem)
+        self._start_on(problem)
         self._excluded = np.empty(0, np.intp)
         # Skill shows only in rows that several have labelled; all other files count as one person.
         compared = [None, *self._file.log.first_opinions["annotator"]]
-        self._take(self._file.log, {name: k for k, name in enumerate(dict.fromkeys(compared))})
+        self._adopt_log(self._file.log, {name: k for k, name in enumerate(dict.fromkeys(compared))})
 
     def ask(self, n: int, *, audit: int = 0, review: int = 0) -> Rows:
         """The positions of the ``n`` best rows to label next, best first; fewer if few are left.
@@ -134,13 +134,13 @@ class Campaign(BaseCampaign):
             again = self._to_review()[:review] if review else np.empty(0, np.intp)
             count = n - audit - len(again)
             picks = self._pick(min(count, len(self._unasked()) - audit) if audit else count, again)
-            drawn, weights = self._draw(audit, rng)
+            drawn, weights = self._draw_audit(audit, rng)
         rows = np.concatenate([again, picks, drawn])
         counts = len(again), len(picks), len(drawn)
         purpose = np.repeat([REVIEW, "", AUDIT], counts)
         weight = np.concatenate([np.full(len(rows) - len(drawn), np.nan), weights])
         self._log = self._log.then(entries(rows, purpose=purpose, weight=weight, waiting=True))
-        self.__dict__.pop("_outcome", None)
+        self.__dict__.pop("_results", None)
         # At random places, so that a batch that is labelled only in part keeps a fair sample.
         places = np.concatenate([np.linspace(0, 1, len(rows) - len(drawn)), rng.random(len(drawn))])
         return np.asarray(rows[np.argsort(places, kind="stable")])
@@ -157,12 +157,14 @@ class Campaign(BaseCampaign):
         places = self._positions(rows)
         labels = labels if hasattr(labels, "shape") or labels is None else list(labels)
         spelled = single_labels(as_column(labels, len(places), "labels")).astype(object)
-        withheld = holds(spelled, [self._file.skip_word, *self._file.schema.options.unlabelled])
+        withheld = holds_word(
+            spelled, [self._file.skip_word, *self._file.schema.options.unlabelled]
+        )
         purpose = np.where(self._log.out_as(places)["purpose"] == REVIEW, REVIEW, "")
         told = entries(places, spelled.mask(withheld), annotator, purpose=purpose)
         log = self._log.then(told.assign(purpose=ADJUDICATION) if final else told)
         numbers = {annotator: len(self._annotators)} | self._annotators
-        self._take(log, numbers, np.setdiff1d(self.pool.pending, places))
+        self._adopt_log(log, numbers, np.setdiff1d(self.pool.pending, places))
 
     def exclude(self, rows: Iterable[int]) -> None:
         """Never offer these rows, given by position or as a mask."""
@@ -183,13 +185,13 @@ class Campaign(BaseCampaign):
         out, suggestions = self._log.out_as(places), None
         if suggest:
             with self._running(self._model.label):
-                suggestions = np.where(out["purpose"] == "", self._outcome.suggestions(places), "")
+                suggestions = np.where(out["purpose"] == "", self._results.suggestions(places), "")
         return self._file.batches.outgoing(places, out["purpose"], out["weight"], suggestions)
 
     def model(self) -> Any:
         """A fitted scikit-learn estimator that takes raw rows, and can be pickled."""
         with self._running(self._model.label):
-            return self._outcome.model()
+            return self._results.model()
 
     def predict(self, new_rows: Any = None) -> Array:
         """A label for each row, as the user spelt it: the given one, or else the model's.
@@ -197,12 +199,12 @@ class Campaign(BaseCampaign):
         ``new_rows`` is a path, DataFrame, array or sparse matrix with the same columns.
         """
         with self._running(self._model.label):
-            return self._outcome.predict(new_rows)
+            return self._results.predict(new_rows)
 
     def predictions(self, new_rows: Any = None) -> Any:
         """A DataFrame of row, the rows' own columns, prediction, confidence and source."""
         with self._running(self._model.label):
-            return self._outcome.predictions(new_rows)
+            return self._results.predictions(new_rows)
 
     def status(self, test: Any = None, metric: str | None = None) -> "Status":
         """How good the model is, whether to stop, and which labels are in doubt.
@@ -214,7 +216,7 @@ class Campaign(BaseCampaign):
                 second if one class holds most rows.
         """
         with self._running(self._model.label):
-            return self._outcome.status(self._goal, test, metric)
+            return self._results.status(self._goal, test, metric)
 
     def _positions(self, given: Iterable[int]) -> Rows:
         rows, count = np.array(list(given)), self.problem.X.shape[0]
@@ -224,10 +226,10 @@ class Campaign(BaseCampaign):
             raise InputError(f"rows must hold row positions below {count:,}, not {outside[0]}.")
         return rows.astype(np.intp)
 
-    def _begin(self, problem: Problem) -> None:
+    def _start_on(self, problem: Problem) -> None:
         super().__init__(problem, self._selector.fresh(), self._model.fresh(), Draw(self._seed, 0))
 
-    def _take(self, log: Log, annotators: dict[Hashable, int], pending: Any = ()) -> None:
+    def _adopt_log(self, log: Log, annotators: dict[Hashable, int], pending: Any = ()) -> None:
         """Encode the whole log anew, since a new label can renumber classes or change the task."""
         labels, answers = log.encoded(self._file.task, self._file.decimal), log.standing
         problem = replace(
@@ -237,7 +239,7 @@ class Campaign(BaseCampaign):
             capacity=np.full((1, len(annotators)), np.inf),
         )
         if problem.task != self.problem.task:
-            self._begin(problem)
+            self._start_on(problem)
         self.problem, self._log, self._labels, self._annotators = problem, log, labels, annotators
         rows = answers["row"].to_numpy(np.intp)
         self.restart(
@@ -251,19 +253,19 @@ class Campaign(BaseCampaign):
         )
         self.rounds = max(self.rounds, 1)
         self.hold(np.union1d(np.setdiff1d(log.waiting, rows), pending).astype(np.intp))
-        self.__dict__.pop("_outcome", None)
+        self.__dict__.pop("_results", None)
 
     @cached_property
-    def _outcome(self) -> "Outcome":
-        from albench.api.outcome import Outcome
+    def _results(self) -> "CurrentResults":
+        from albench.api.current_results import CurrentResults
 
         evaluator = self._evaluator
-        return Outcome(
+        return CurrentResults(
             self._file,
             self._log,
             self._labels,
             self.pool,
-            Route(self._file.schema, self._preparation, evaluator.uses_terms),
+            InputPipeline(self._file.schema, self._preparation, evaluator.uses_terms),
             partial(self.inputs.of, evaluator),
             partial(self._learner.fit, evaluator),
             self.learn,
@@ -302,15 +304,15 @@ class Campaign(BaseCampaign):
         self.hold(rows := np.concatenate([picks, self.pool.by_priority(copies)])[: max(n, 0)])
         return rows
 
-    def _draw(self, n: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+    def _draw_audit(self, n: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
         if not n or not len(free := self._unasked()):
             return np.empty(0, np.intp), np.empty(0, np.intp)
-        rows, weights = self._outcome.draw_audit(free, n, rng)
+        rows, weights = self._results.draw_audit(free, n, rng)
         self.hold(rows)
         return rows, weights
 
     def _to_review(self) -> Rows:
-        rows = self._outcome.doubtful_rows()
+        rows = self._results.doubtful_rows()
         return np.asarray(rows[~np.isin(rows, [*self._log.waiting, *self._excluded])])
 
     def _unasked(self) -> Rows:

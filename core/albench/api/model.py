@@ -8,14 +8,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from albench.analysis.calibration import Calibration
 from albench.analysis.learned import Predictor, best
 from albench.contracts.types import Array
-from albench.preparation.route import Route
+from albench.preparation.pipeline import InputPipeline
 
 
 class _Trained(BaseEstimator):  # type: ignore[misc]
     """Like scikit-learn's ``FrozenEstimator``, it stays as it is when fitted or cloned."""
 
-    def __init__(self, route: Route, predictor: Predictor) -> None:
-        self.route, self.predictor = route, predictor
+    def __init__(self, pipeline: InputPipeline, predictor: Predictor) -> None:
+        self.pipeline, self.predictor = pipeline, predictor
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Does nothing. To learn from more labels, ``tell`` the campaign and ask for a model."""
@@ -31,7 +31,7 @@ class _Trained(BaseEstimator):  # type: ignore[misc]
         return f"{type(self).__name__}({self.predictor.model!r})"
 
     def _best(self, X: Any) -> Array:
-        return np.concatenate(list(map(best, self.predictor.in_blocks(self.route.inputs(X)))))
+        return np.concatenate(list(map(best, self.predictor.in_blocks(self.pipeline.inputs(X)))))
 
 
 class TrainedRegressor(RegressorMixin, _Trained):  # type: ignore[misc]
@@ -45,9 +45,9 @@ class TrainedClassifier(ClassifierMixin, _Trained):  # type: ignore[misc]
     """Takes a path, a DataFrame, an array or a sparse matrix, with the campaign's columns."""
 
     def __init__(
-        self, route: Route, predictor: Predictor, calibration: Calibration, names: Array
+        self, pipeline: InputPipeline, predictor: Predictor, calibration: Calibration, names: Array
     ) -> None:
-        super().__init__(route, predictor)
+        super().__init__(pipeline, predictor)
         self.calibration, self.names = calibration, names
 
     @property
@@ -60,5 +60,5 @@ class TrainedClassifier(ClassifierMixin, _Trained):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Array:
         """Calibrated, for any evaluator; shape (rows, classes)."""
-        blocks = self.predictor.in_blocks(self.route.inputs(X))
+        blocks = self.predictor.in_blocks(self.pipeline.inputs(X))
         return np.concatenate(list(map(self.calibration.probabilities, blocks)))

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 RESULTS = Path("albench-results")
-READING, RUNNING = "Reading a file", "Running"
+RUNNING = "Running"
 
 
 def completer(kind: str) -> Any:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from albench.cli import labelling as job
+from albench.cli import labelling
 from albench.cli import options as o
 from albench.cli.reading import with_reading
 from albench.errors import plugin_errors
@@ -19,9 +19,9 @@ EXAMPLES = o.examples(
 @with_reading("test")
 def predict(
     context: typer.Context,
-    file: job.File,
-    labels: job.Labels = None,
-    adjudication: job.Adjudication = None,
+    file: labelling.File,
+    labels: labelling.Labels = None,
+    adjudication: labelling.Adjudication = None,
     rows: Annotated[
         Path | None, o.option("FILE", "New rows to predict instead, with the same columns.")
     ] = None,
@@ -35,9 +35,9 @@ def predict(
             "--output",
         ),
     ] = None,
-    force: job.Force = False,
-    evaluator: job.Evaluator = "auto",
-    skip: job.Skip = "skip",
+    force: labelling.Force = False,
+    evaluator: labelling.Evaluator = "auto",
+    skip: labelling.Skip = "skip",
     goal: o.Goal = None,
     positive: o.Positive = None,
     seed: o.Seed = None,
@@ -50,13 +50,13 @@ def predict(
     from albench.feedback import note
     from albench.report.predictions import write_predictions
 
-    job.check_output(context, output, file, rows)
+    labelling.check_output(context, output, file, rows)
     with watching():
-        campaign = job.open_campaign(context, file, reading)
+        campaign = labelling.open_campaign(context, file, reading)
         with plugin_errors(evaluator):
             table = campaign.predictions(rows)
         if output:
-            job.check_output(context, output, file, rows)  # it may have appeared meanwhile
+            labelling.check_output(context, output, file, rows)  # it may have appeared meanwhile
             write_predictions(table, output)
             given = int((table["source"] == "label").sum())
             note(f"{output} has {given:,} given labels and {len(table) - given:,} predictions.")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from albench.cli import labelling as job
+from albench.cli import labelling
 from albench.cli import options as o
 from albench.cli.reading import with_reading
 from albench.errors import plugin_errors
@@ -20,14 +20,14 @@ EXAMPLES = o.examples(
 @with_reading("test")
 def select(
     context: typer.Context,
-    file: job.File,
+    file: labelling.File,
     n: Annotated[int, typer.Option("-n", metavar="N", help="How many rows to choose.")],
     selector: Annotated[
         str, o.spec("selectors", "-s", "--selector", help="Default: auto.")
     ] = "auto",
-    evaluator: job.Evaluator = "auto",
-    labels: job.Labels = None,
-    adjudication: job.Adjudication = None,
+    evaluator: labelling.Evaluator = "auto",
+    labels: labelling.Labels = None,
+    adjudication: labelling.Adjudication = None,
     audit: Annotated[
         int, o.option("N", "Draw so many of the rows at random, for status to score on.")
     ] = 0,
@@ -37,7 +37,7 @@ def select(
     suggest: Annotated[
         bool, typer.Option("--suggest", help="Show the model's guess. It biases people.")
     ] = False,
-    skip: job.Skip = "skip",
+    skip: labelling.Skip = "skip",
     output: Annotated[
         Path | None,
         o.option(
@@ -48,7 +48,7 @@ def select(
             "--output",
         ),
     ] = None,
-    force: job.Force = False,
+    force: labelling.Force = False,
     goal: o.Goal = None,
     positive: o.Positive = None,
     seed: o.Seed = None,
@@ -62,17 +62,17 @@ def select(
     from albench.feedback import note
     from albench.report.batch import write_batch
 
-    job.check_output(context, output, file)
+    labelling.check_output(context, output, file)
     with watching():
         n = checked("n", n)
-        campaign = job.open_campaign(context, file, reading)
+        campaign = labelling.open_campaign(context, file, reading)
         with plugin_errors(selector):
             rows = campaign.ask(n, audit=audit, review=review)
             batch = campaign.batch(rows, suggest=suggest)
         if len(rows) < n:
             note(f"Only {len(rows):,} rows are left to label, not {n:,}.")
         if output:
-            job.check_output(context, output, file)  # it may have appeared meanwhile
+            labelling.check_output(context, output, file)  # it may have appeared meanwhile
             write_batch(batch, output)
             note(f"Fill in the empty label column of {output}, then add: --labels {output}")
     if not output:

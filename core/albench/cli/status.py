@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from albench.cli import labelling as job
+from albench.cli import labelling
 from albench.cli import options as o
 from albench.cli.reading import with_reading
 from albench.cli.report import print_json
@@ -22,17 +22,17 @@ EXAMPLES = o.examples(
 @with_reading("test")
 def status(
     context: typer.Context,
-    file: job.File,
-    labels: job.Labels = None,
-    adjudication: job.Adjudication = None,
+    file: labelling.File,
+    labels: labelling.Labels = None,
+    adjudication: labelling.Adjudication = None,
     test: Annotated[
         Path | None, o.option("FILE", "Labelled rows to score on. Default: the audit rows.")
     ] = None,
     metric: Annotated[
         str | None, o.option("NAME", "accuracy, balanced_accuracy or rmse. Default: as suits.")
     ] = None,
-    evaluator: job.Evaluator = "auto",
-    skip: job.Skip = "skip",
+    evaluator: labelling.Evaluator = "auto",
+    skip: labelling.Skip = "skip",
     goal: o.Goal = None,
     positive: o.Positive = None,
     seed: o.Seed = None,
@@ -45,7 +45,7 @@ def status(
     from albench.cli.watching import watching
 
     with watching():
-        campaign = job.open_campaign(context, file, reading)
+        campaign = labelling.open_campaign(context, file, reading)
         with plugin_errors(evaluator):
             found = campaign.status(test, metric)
     if json:

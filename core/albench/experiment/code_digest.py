@@ -10,9 +10,9 @@ from pathlib import Path
 
 from albench.registry import helpers
 from albench.registry.catalog import OWN_DISTRIBUTION
+from albench.registry.code_uses import CodeUses, code_uses
 from albench.registry.loose import locate_module
 from albench.registry.origins import is_own_module
-from albench.registry.references import References, references
 
 LIBRARIES = {
     "albench": OWN_DISTRIBUTION,
@@ -56,7 +56,7 @@ def _code_behind(module: str) -> Iterator[object]:
             files = folder.files(name)
             yield name, [(parts, digest(file.code)) for parts, file in files.items()]
             if lone := files.get((name,)):
-                yield from _beyond_imports(lone.path, references(lone.code))
+                yield from _beyond_imports(lone.path, code_uses(lone.code))
             imported |= {each for each in helpers.imports_of(files) if not folder.home_of(each)}
         yield from _packages(sorted(imported), read_in_full=None)
     else:
@@ -82,13 +82,13 @@ def _packages(names: list[str], read_in_full: str | None) -> Iterator[object]:
         if is_own_module(name):  # it imports only LIBRARIES, and parsing would slow every start
             continue
         for file in (file for place in places for file in helpers.code_files(place)):
-            used = references(file.read_bytes()) if file.suffix == ".py" else References()
+            used = code_uses(file.read_bytes()) if file.suffix == ".py" else CodeUses()
             names += sorted(used.modules.difference(names))
             if file in places:
                 yield from _beyond_imports(file, used)
 
 
-def _beyond_imports(file: Path, used: References) -> Iterator[object]:
+def _beyond_imports(file: Path, used: CodeUses) -> Iterator[object]:
     """What else a module may draw on in its folder."""
     if used.runs_files:
         raise Unfingerprintable

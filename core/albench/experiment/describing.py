@@ -14,7 +14,7 @@ from albench.experiment.answering import Panel
 from albench.experiment.budgets import Limits
 from albench.experiment.conditions import Chain, Condition
 from albench.experiment.job import Scoring
-from albench.experiment.levelling import lengthened
+from albench.experiment.levelling import longer_budgets
 from albench.experiment.metrics import ONE_CLASS
 from albench.experiment.records import DatasetInfo, MetricInfo
 from albench.experiment.repeat import Repeat, checked_split
@@ -24,7 +24,7 @@ from albench.preparation.sources import Source
 from albench.registry.resolve import Choice
 
 
-def describe(study: Study, source: Source, scale: Scale, scoring: Scoring) -> DatasetInfo:
+def describe_dataset(study: Study, source: Source, scale: Scale, scoring: Scoring) -> DatasetInfo:
     """Draws every repeat's split, to refuse now whatever one of them makes impossible."""
     evaluators, limits, sizes = study.evaluators[source.task], [], []
     baseline_by_classes: dict[bytes, dict[str, float]] = {}
@@ -170,7 +170,7 @@ def _budgets(study: Study, source: Source, scale: Scale, limits: list[Limits]) -
         budgets = first.default(len(source.classes), study.goal.plugin.budgets)
         # The time is known only for the default plugins, and for rounds from budget to budget.
         if study.recommends and first.price == 1 and not (first.batch or study.goal.plugin.budgets):
-            budgets = lengthened(budgets, study, source, scale, first)
+            budgets = longer_budgets(budgets, study, source, scale, first)
     replace(every, price=first.price).check_steps(budgets)
     return budgets
 

@@ -65,7 +65,7 @@ class Learner:
         try:
             return self._supervised(evaluator, X[rows], labels.copy())
         except ValueError as error:
-            return self._on_copies(evaluator, X, rows, labels, error)
+            return self._on_repeated_labels(evaluator, X, rows, labels, error)
 
     def _supervised(self, evaluator: Evaluator, X: Matrix, labels: Array) -> Any:
         model = self.build(evaluator).fit(X, labels)
@@ -73,7 +73,7 @@ class Learner:
             model.predict(X[:1])
         return model
 
-    def _on_copies(
+    def _on_repeated_labels(
         self, evaluator: Evaluator, X: Matrix, rows: Rows, labels: Array, error: ValueError
     ) -> Any:
         """Inner cross-validation, for one, needs several rows of each class."""

@@ -27,12 +27,12 @@ LEVEL = 0.02
 """A curve has levelled off once it is within this share of its last score."""
 
 
-def lengthened(
+def longer_budgets(
     budgets: list[int], study: Study, source: Source, scale: Scale, limits: Limits
 ) -> list[int]:
     """A longer ladder in place of these budgets, unless the curve is level by their end."""
     start, classes = int(limits.start), len(source.classes)
-    most = min(limits.total / 2, start + affordable(source, int(limits.total)))
+    most = min(limits.total / 2, start + affordable_labels(source, int(limits.total)))
     ladder = [start + step for step in LADDER if classes <= 2 * step and start + step <= most]
     if not (further := [budget for budget in ladder if budget > budgets[-1]]):
         return budgets
@@ -42,7 +42,7 @@ def lengthened(
     return [budget for budget in ladder if budget <= last] if last > budgets[-1] else budgets
 
 
-def affordable(source: Source, pool_rows: int) -> float:
+def affordable_labels(source: Source, pool_rows: int) -> float:
     """The labels at which ten repeats of the default study take about a minute on two cores."""
     return 500 if pool_rows <= 5000 else 300
 

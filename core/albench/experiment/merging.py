@@ -19,7 +19,7 @@ _Series = tuple[str, str, str, str | None]
 
 def merge_runs(folders: dict[str, list[Run]], command: str) -> Run:
     """All that these folders hold. Each comes with its runs, oldest first."""
-    union = _Union()
+    union = _MergedRuns()
     for folder, runs in folders.items():
         for run in _current(folder, runs):
             union.add(folder, run)
@@ -30,7 +30,7 @@ def merge_runs(folders: dict[str, list[Run]], command: str) -> Run:
 
 def _current(folder: str, runs: list[Run]) -> list[Run]:
     """A folder's latest run, after what each earlier one adds to the later ones."""
-    union, kept = _Union(), [runs[-1]]
+    union, kept = _MergedRuns(), [runs[-1]]
     union.add(folder, runs[-1])
     for number, run in reversed(list(enumerate(runs[:-1], 1))):
         if new := [cell for cell in run.cells if _is_ok(cell) and not union.has(cell)]:
@@ -44,7 +44,7 @@ def _current(folder: str, runs: list[Run]) -> list[Run]:
 
 
 @dataclass
-class _Union:
+class _MergedRuns:
     """Runs that pair with each other. Of two results for one cell, the first is kept."""
 
     runs: list[tuple[str, Run]] = field(default_factory=list)
@@ -116,7 +116,10 @@ class _Union:
         for info in run.datasets:
             folder, known = self.datasets.get(info.name, ("", info))
             yield from ((folder, cause) for cause in pairing.dataset_differences(known, info))
-        twins, metrics = self._twins(run), {info.name: info.metrics for info in run.datasets}
+        twins, metrics = (
+            self._finished_twice(run),
+            {info.name: info.metrics for info in run.datasets},
+        )
         for (folder, series), pairs in twins.items():
             if cause := pairing.result_difference(pairs, metrics[series[0]]):
                 yield folder, cause + pairing.other_versions(dict(self.runs)[folder], run)
@@ -127,7 +130,7 @@ class _Union:
                 if other.code[name] != run.code[name]:
                     yield folder, f"the code of {name} differs"
 
-    def _twins(self, run: Run) -> dict[tuple[str, _Series], list[tuple[Cell, Cell]]]:
+    def _finished_twice(self, run: Run) -> dict[tuple[str, _Series], list[tuple[Cell, Cell]]]:
         """Each finished cell that an earlier folder has finished too, after that folder's."""
         found = defaultdict(list)
         for cell in run.cells:

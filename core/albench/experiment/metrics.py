@@ -76,7 +76,7 @@ _OWN = {
 }
 
 
-def canonical(name: str) -> str:
+def standard_name(name: str) -> str:
     name = name.strip().lower().replace("-", "_")
     return _ALIASES.get(name, name)
 
@@ -88,7 +88,7 @@ def resolve_metric(given: object, target: Target) -> Metric:
     if isinstance(given, Metric):
         return given
     if isinstance(given, str):
-        return _named(canonical(given), target)
+        return _named(standard_name(given), target)
     if not callable(given):
         raise InputError(f"A {type(given).__name__} is no metric. Pass a name or a function.")
     return _from_function(given)

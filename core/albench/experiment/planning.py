@@ -12,7 +12,7 @@ from albench.contracts.types import Scale
 from albench.errors import InputError, plugin_errors
 from albench.experiment import fingerprint
 from albench.experiment.code_digest import portable_digest
-from albench.experiment.describing import describe
+from albench.experiment.describing import describe_dataset
 from albench.experiment.job import Job, Scoring
 from albench.experiment.keys import Keys
 from albench.experiment.records import Cell, DatasetInfo, Run
@@ -38,7 +38,7 @@ def plan(study: Study, command: str) -> tuple[Run, list[Job]]:
             scoring = choose_scoring(source, study.goal.plugin, study.metrics, study.positive)
         for rule in study.stops:
             check_rule(rule, scoring)
-        infos.append(info := describe(study, source, scale, scoring))
+        infos.append(info := describe_dataset(study, source, scale, scoring))
         for job in _jobs(study, info, scale, scoring):
             job.cell.key = keys.of(job, info.digest)
             jobs.append(job)

@@ -24,7 +24,7 @@ def start_python(call: str, module: str, **options: Any) -> Any:
     return subprocess.Popen([sys.executable, "-c", code, *sys.path], **options)
 
 
-def end_family(leader: int, known: Iterable[psutil.Process] = ()) -> None:
+def kill_with_descendants(leader: int, known: Iterable[psutil.Process] = ()) -> None:
     """Kill a process from ``start_python``, its descendants, and those ``known`` from earlier."""
     family = set(known)
     with suppress(psutil.Error):
@@ -57,7 +57,7 @@ def watch(owner: int, worker: int) -> None:
             descendants = set(filter(psutil.Process.is_running, descendants))
             descendants.update(worker_process.children(recursive=True))
             time.sleep(_WATCH_SECONDS)
-    end_family(worker, descendants)
+    kill_with_descendants(worker, descendants)
 
 
 def _is_alive(process: psutil.Process) -> bool:

@@ -16,7 +16,7 @@ from threading import Lock, Thread
 from time import monotonic
 from typing import IO, Any
 
-from albench.experiment.processes import end_family, start_python, start_watchdog
+from albench.experiment.processes import kill_with_descendants, start_python, start_watchdog
 from albench.experiment.records import Outcome
 from albench.experiment.runner import Runner, failure
 
@@ -120,7 +120,7 @@ class _Worker:
 
     def end(self) -> int:
         """Kill it with all that it has started, and return its exit status."""
-        end_family(self._process.pid)
+        kill_with_descendants(self._process.pid)
         with suppress(OSError):
             self._process.stdin.close()
         return int(self._process.wait())

@@ -16,7 +16,7 @@ from albench.errors import InputError, Skip, describe
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench.experiment.job import Scoring
 from albench.experiment.learning import constant_model
-from albench.experiment.metrics import ONE_CLASS, canonical, resolve_metric
+from albench.experiment.metrics import ONE_CLASS, resolve_metric, standard_name
 from albench.experiment.positives import find_class
 from albench.experiment.repeat import Repeat
 from albench.preparation.sources import Source
@@ -38,7 +38,7 @@ def choose_scoring(source: Source, goal: Goal, wanted: Sequence[object], positiv
     for given in wanted:
         given = import_object(given) if isinstance(given, str) and ":" in given else given
         if isinstance(given, str):
-            metric = by_name.get(canonical(given)) or resolve_metric(given, target)
+            metric = by_name.get(standard_name(given)) or resolve_metric(given, target)
         else:
             metric = resolve_metric(given, target)
             functions.append(given.measure if isinstance(given, Metric) else given)

@@ -1,4 +1,13 @@
-"""Building blocks for selectors: graphs, kernels, the design engine, greedy search, threads."""
+"""Building blocks for selectors. Most need only these:
+
+- ``best_rows`` and ``best_row`` take the highest scores, and break ties fairly.
+- ``squared_distances`` compares rows, whether dense or sparse.
+- ``pool_graph`` links each row to its neighbours, once for all rounds.
+- ``lazy_greedy`` picks row after row by a gain that shrinks.
+- ``blocks`` and ``in_parallel`` go through a large pool in little memory, on all cores.
+
+The other names are the parts of the built-in selectors.
+"""
 
 from albench.numerics.clusters import kmeans, spread_rows
 from albench.numerics.distances import (
@@ -11,7 +20,7 @@ from albench.numerics.distances import (
     total_variance,
     unit_rows,
 )
-from albench.numerics.factors import dense_features, gram_factor, principal_axes
+from albench.numerics.factors import dense_features, principal_axes
 from albench.numerics.graphs import laplacian, neighbor_graph, pool_graph, symmetric_graph
 from albench.numerics.greedy import lazy_greedy
 from albench.numerics.inverses import inverse_root, positive_inverse
@@ -32,57 +41,64 @@ from albench.numerics.search import nearest_rows
 from albench.numerics.threads import blas_threads, in_parallel, one_blas_thread, thread_count
 from albench.numerics.ties import TOLERANCE, best_row, best_rows
 
-__all__ = [
-    "TOLERANCE",
-    "DensePosterior",
-    "FactorPosterior",
-    "Kernel",
-    "NearestChosen",
-    "Posterior",
-    "PosteriorVariance",
-    "SandwichVariance",
-    "best_row",
+__all__ = [  # noqa: RUF022  # the reference lists them in this order
+    # What most selectors need
     "best_rows",
-    "blas_threads",
-    "blocks",
-    "dense_features",
-    "divide",
-    "duplicate_groups",
-    "gram_factor",
-    "in_parallel",
-    "inner",
-    "inverse_root",
-    "kernel_features",
-    "kernel_prior",
-    "kmeans",
-    "laplacian",
+    "best_row",
+    "squared_distances",
+    "pool_graph",
     "lazy_greedy",
+    "blocks",
+    "in_parallel",
+    # Distances and products, for dense and sparse rows
+    "inner",
+    "product",
+    "squared_norms",
+    "total_variance",
+    "unit_rows",
     "lifted",
-    "linear_prior",
-    "minimax_row",
-    "most_positives_left",
+    "duplicate_groups",
+    "NearestChosen",
+    # Neighbours and clusters
     "nearest_neighbors",
     "nearest_rows",
     "neighbor_graph",
+    "symmetric_graph",
+    "laplacian",
+    "kmeans",
+    "spread_rows",
+    # Kernels and few dense features
+    "Kernel",
+    "kernel_features",
     "nystroem",
-    "one_blas_thread",
-    "penalty_root",
-    "pool_graph",
-    "positive_inverse",
+    "dense_features",
     "principal_axes",
-    "product",
-    "recall_p_value",
+    # Optimal design
+    "Posterior",
+    "FactorPosterior",
+    "DensePosterior",
+    "linear_prior",
+    "kernel_prior",
+    "suits_dense",
+    "penalty_root",
+    "minimax_row",
+    "PosteriorVariance",
+    "SandwichVariance",
+    # Inverses
+    "divide",
+    "inverse_root",
+    "positive_inverse",
+    # The recall test
     "recall_reached",
+    "recall_p_value",
+    "most_positives_left",
+    "search_record",
+    # Memory, threads and ties
     "require_memory",
     "require_tables",
-    "search_record",
-    "spread_rows",
-    "squared_distances",
-    "squared_norms",
     "strips",
-    "suits_dense",
-    "symmetric_graph",
     "thread_count",
-    "total_variance",
-    "unit_rows",
+    "one_blas_thread",
+    "blas_threads",
+    "TOLERANCE",
 ]

@@ -47,7 +47,7 @@ def in_parallel(
     """
     if len(items) < 2 or (count := min(thread_count(), len(items), _MOST_THREADS)) < 2:
         return [function(item) for item in (track(items, activity) if activity else items)]
-    work = _Work(function, items)
+    work = _SharedItems(function, items)
     with one_blas_thread():
         helpers = [_helpers().submit(copy_context().run, work.help) for _ in range(count - 1)]
         try:
@@ -104,7 +104,7 @@ def one_thread() -> Iterator[None]:
                 each.set_num_threads(usual)
 
 
-class _Work(Generic[T, R]):
+class _SharedItems(Generic[T, R]):
     """Items that the calling thread and its helpers take in turn, until none is left."""
 
     def __init__(self, function: Callable[[T], R], items: Collection[T]) -> None:

@@ -22,7 +22,7 @@ from albench.preparation.log import AUDIT, REVIEW, entries
 from albench.preparation.matching import same_values
 from albench.preparation.messages import errors_about, listed
 from albench.preparation.reading import is_path, row_count
-from albench.preparation.unlabelled import holds
+from albench.preparation.unlabelled import holds_word
 
 WEIGHT, SUGGESTION = "audit weight", "suggestion"
 _PLACES = ("rank", "row")
@@ -80,7 +80,7 @@ class Batches:
         with errors_about(path):
             labels = _unescaped(single_labels(columns[name]))
             purposes, weights = _purposes(columns.drop(columns=name), rows)
-        is_blank = holds(labels, blanks) | (labels.str.strip() == "").to_numpy()
+        is_blank = holds_word(labels, blanks) | (labels.str.strip() == "").to_numpy()
         # The blanks of a plain list, or of a copy of the file, keep no row from being offered.
         ranks = ["rank", "rank (file)"]
         own_ranks = _keys(self.own_columns(rows[:1]).columns).isin(ranks).sum()
@@ -93,7 +93,7 @@ class Batches:
         named = spelling.as_text(columns.get("annotator", pd.Series([""] * len(rows)))).str.strip()
         lines = entries(
             rows,
-            labels.mask(is_blank | holds(labels, [skip_word])),
+            labels.mask(is_blank | holds_word(labels, [skip_word])),
             named.mask(named == "", str(path)).to_numpy(object),
             purpose=purposes,
             weight=weights,

@@ -18,6 +18,8 @@ from albench.contracts.dataset import Data
 from albench.contracts.types import Array, Rows
 from albench.errors import InputError
 from albench.feedback import note
+from albench.numerics import duplicate_groups
+from albench.preparation.matrices import UsedColumns, has_mostly_empty_columns
 
 _MANY_COLUMNS = 200
 """Rows that agree in more columns than this are never taken to do so by chance."""
@@ -33,7 +35,7 @@ def keep_copies_together(data: Data, times: Sequence[str] = ()) -> Data:
     ``data.X`` is a checked matrix or a typed table, so identifiers are left out already.
     ``times`` names its columns of dates and times.
     """
-    copies = _saved_again(data.X, data.y, times)
+    copies = _copies_but_for_time(data.X, data.y, times)
     if (copies := find_copies(data.X, data.y) if copies is None else copies) is not None:
         count = len(copies) - len(np.unique(copies))
         rows = "1 row is a copy" if count == 1 else f"{count:,} rows are copies"
@@ -59,7 +61,7 @@ def find_copies(X: Any, y: Array) -> Rows | None:
     return _repeats_of_the_whole(_numbered(kinds * len(y) + _numbered(y)))
 
 
-def _saved_again(X: Any, y: Array, times: Sequence[str]) -> Rows | None:
+def _copies_but_for_time(X: Any, y: Array, times: Sequence[str]) -> Rows | None:
     """Copies that differ only in when they were made.
 
     They must agree in their labels too, unlike the rows of one shop's sales, day by day.
@@ -75,24 +77,15 @@ def _saved_again(X: Any, y: Array, times: Sequence[str]) -> Rows | None:
 
 
 def _number_equal_rows(X: Any) -> Rows:
-    """Rows are told apart by their 64-bit hashes, so that no second table is needed."""
+    """A table's rows are told apart by their 64-bit hashes, so that no second table is needed."""
     if isinstance(X, pd.DataFrame):
         for part in (X.iloc[:, :4], X.iloc[:, :10], X):  # a few columns often tell rows apart
             hashes = pd.util.hash_pandas_object(part, index=False)
             if hashes.is_unique:
                 break
         return _numbered(hashes.to_numpy())
-    if sparse.issparse(X):
-        X = sparse.csr_array(X, copy=True)
-        X.sum_duplicates()
-        X.eliminate_zeros()
-        rows = zip(
-            np.split(X.indices, X.indptr[1:-1]), np.split(X.data, X.indptr[1:-1]), strict=True
-        )
-        contents = (columns.tobytes() + values.tobytes() for columns, values in rows)
-    else:
-        contents = ((row + 0).tobytes() for row in X)  # adding zero turns -0.0 into 0.0
-    return _numbered(np.fromiter(map(hash, contents), np.int64))
+    narrow = UsedColumns(X).transform(X) if has_mostly_empty_columns(X) else X
+    return _numbered(duplicate_groups(narrow))
 
 
 def _chance_of_equal_rows(X: Any) -> float:

@@ -23,7 +23,7 @@ def text_columns(table: Any) -> Any:
     return table.select_dtypes(exclude=["floating", "category"])
 
 
-def plain_numbers(table: Any) -> Array:
+def numbers_outside_vectors(table: Any) -> Array:
     """The numbers that are no part of a vector, with their gaps filled."""
     numbers = number_columns(table)
     return _Numbers().fit_transform(numbers)[:, outside_vectors(numbers.columns)]

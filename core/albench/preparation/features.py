@@ -10,7 +10,7 @@ from albench.contracts.types import Kind, Matrix, Scale
 from albench.errors import InputError
 from albench.feedback import busy
 from albench.preparation.encoding import TableEncoder, text_columns
-from albench.preparation.matrices import UsedColumns, is_hollow
+from albench.preparation.matrices import UsedColumns, has_mostly_empty_columns
 from albench.preparation.scaling import Scaler, Span, resolve_scale
 from albench.preparation.terms import Terms
 
@@ -40,7 +40,7 @@ class Preparation:
             X = self._encoder.fit_transform(pool)
             spans, numbers = [*self._encoder.spans], self._encoder.plain
         else:
-            self._encoder = UsedColumns(pool) if is_hollow(pool) else None
+            self._encoder = UsedColumns(pool) if has_mostly_empty_columns(pool) else None
             X = self._encoder.transform(pool) if self._encoder else pool
             numbers = np.arange(X.shape[1])
         self._sparse = sparse.issparse(X)

@@ -15,7 +15,7 @@ LARGEST = 1e100
 """Beyond this, sums of squares are not safe."""
 _FAR = 1e15
 """Beside a value this many times their size, a column's other values vanish in rounding."""
-_HOLLOW_WIDTH = 100_000
+_VERY_WIDE = 100_000
 
 
 def as_matrix(X: Any) -> Matrix:
@@ -23,7 +23,7 @@ def as_matrix(X: Any) -> Matrix:
     if sparse.issparse(X):
         matrix = sparse.csr_array(X, dtype=np.float64, copy=True)
         matrix.sum_duplicates()
-        matrix = matrix if is_hollow(matrix) else _dense_if_small(matrix)
+        matrix = matrix if has_mostly_empty_columns(matrix) else _dense_if_small(matrix)
     else:
         if hasattr(X, "shape"):
             require_room(X.shape, "This data")
@@ -51,13 +51,13 @@ def _dense_if_small(X: Matrix) -> Matrix:
     return X
 
 
-def is_hollow(X: Any) -> bool:
+def has_mostly_empty_columns(X: Any) -> bool:
     """Sparse, very wide, and with more columns than values, as hashed features are."""
-    return bool(sparse.issparse(X) and X.shape[1] > max(X.nnz, _HOLLOW_WIDTH))
+    return bool(sparse.issparse(X) and X.shape[1] > max(X.nnz, _VERY_WIDE))
 
 
 class UsedColumns:
-    """Keeps the columns in which a hollow pool has values, at no cost for the others."""
+    """Keeps the columns in which a very wide sparse pool has values, at no cost for the others."""
 
     def __init__(self, pool: Matrix) -> None:
         self._used = np.union1d(pool.indices, [0])  # never none

@@ -11,8 +11,8 @@ from albench import numerics as nx
 from albench.contracts.types import Array, Kind, Matrix, Scale
 from albench.errors import InputError
 from albench.preparation import units
-from albench.preparation.encoding import plain_numbers
-from albench.preparation.matrices import UsedColumns, is_hollow
+from albench.preparation.encoding import numbers_outside_vectors
+from albench.preparation.matrices import UsedColumns, has_mostly_empty_columns
 
 DESCRIPTIONS = {
     "standard": "each column standardised",
@@ -34,8 +34,8 @@ def resolve_scale(scale: Scale, X: Any, kind: Kind | None) -> Scale:
         return scale
     if kind is None:
         step = 1 + X.shape[0] // units.SAMPLE_ROWS
-        sample = plain_numbers(X.iloc[::step]) if hasattr(X, "iloc") else X[::step]
-        if is_hollow(sample):
+        sample = numbers_outside_vectors(X.iloc[::step]) if hasattr(X, "iloc") else X[::step]
+        if has_mostly_empty_columns(sample):
             sample = UsedColumns(sample).transform(sample)
         kind = "features" if units.share_one_unit(sample) else "table"
     return "standard" if kind == "table" else "global"

@@ -21,9 +21,9 @@ from albench.preparation.messages import errors_about
 from albench.preparation.options import ReadOptions
 from albench.preparation.reading import as_data, given_labels, is_path, read_any, with_test_part
 from albench.preparation.schema import fit_schema
-from albench.preparation.slips import refuse_slips
 from albench.preparation.tables import label_candidates, label_column, stated_task, table_mark
-from albench.preparation.unlabelled import holds, unlabelled_words
+from albench.preparation.typos import refuse_typos
+from albench.preparation.unlabelled import holds_word, unlabelled_words
 from albench.registry.catalog import Registry
 from albench.registry.resolve import resolve
 
@@ -126,10 +126,10 @@ def _labelled(registry: Registry, name: str, data: Data, options: ReadOptions) -
         test = read_any(registry, options.test, options)
         data = with_test_part(data, test, label if data.y is None else None, options.cost)
     given, decimal = single_labels(given_labels(data, label)), table_mark(data.X, options)
-    blank = holds(given, blanks := unlabelled_words(given, options, task, selecting=False))
+    blank = holds_word(given, blanks := unlabelled_words(given, options, task, selecting=False))
     labels = encode(without(given, blank), task, decimal, is_final=True)
     if not options.accept_labels:
-        refuse_slips(labels)
+        refuse_typos(labels)
     rows = np.flatnonzero(labels.known)
     if len(np.unique(labels.values[rows])) < 2:
         raise InputError(
@@ -165,4 +165,4 @@ def _answers(data: Data, labels: Labels, blanks: list[str], decimal: str | None)
         )
     given = pd.Series(table.ravel())
     with errors_about("answers"):
-        return labels.encode(given.mask(holds(given, blanks)), decimal).reshape(table.shape)
+        return labels.encode(given.mask(holds_word(given, blanks)), decimal).reshape(table.shape)

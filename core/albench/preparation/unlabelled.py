@@ -24,7 +24,7 @@ _SUSPECT = "|".join([_NEVER_A_CLASS, _MISSING, _DOUBTFUL, _OFTEN_A_CLASS, _SENTI
 _REGIONS = ("eu", "emea", "apac", "sa", "as")
 
 
-def holds(column: Any, words: Any) -> Array:
+def holds_word(column: Any, words: Any) -> Array:
     """Which rows hold one of these words, whatever its case, or -1.0 for -1."""
     if not len(words) or not column.count():
         return np.zeros(len(column), bool)
@@ -52,7 +52,7 @@ def unlabelled_words(
     words = list(options.unlabelled)
     if options.accept_labels or not column.count():
         return words
-    counts = column[~holds(column, words)].value_counts()
+    counts = column[~holds_word(column, words)].value_counts()
     counts = counts.groupby(label_keys(pd.Series(counts.index)).to_numpy()).sum()
     counts = counts[(counts > 0) & (counts.index != "")]
     keys = pd.Series(counts.index, dtype=spelling.TEXT)
@@ -62,13 +62,13 @@ def unlabelled_words(
     others = keys[~suspect]
     values = np.fmax(*(spelling.numbers(others, mark) for mark in ("point", "comma")))
     if task is None and np.isfinite(values).all():
-        task = encode(without(column, ~holds(column, others)), is_final=not selecting).task
+        task = encode(without(column, ~holds_word(column, others)), is_final=not selecting).task
     rest = _Rest(set(others), values, task == "regression", counts.sum() < len(column), selecting)
     for key in keys[suspect]:
         meaning = _meaning(key, counts[key] / counts.sum(), rest)
         if meaning == "class":
             continue
-        rows = np.flatnonzero(holds(column, [key]))
+        rows = np.flatnonzero(holds_word(column, [key]))
         word = str(column.iloc[rows[0]]).strip().removesuffix(".0")
         if meaning == "unclear":
             raise InputError(

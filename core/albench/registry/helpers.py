@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from importlib import util
 from pathlib import Path
 
-from albench.registry.references import references
+from albench.registry.code_uses import code_uses
 
 COMPILED_SUFFIXES = (".so", ".pyd")
 
@@ -60,11 +60,11 @@ class Folder:
             return self.path
         # Plugins that extend sys.path may each bring a module of this name: take the nearest.
         paths = dict.fromkeys(Path(entry).resolve() for entry in sys.path)
-        rivals = [path for path in paths if _is_module(path, name)]
-        if len(rivals) < 2:
+        holders = [path for path in paths if _is_module(path, name)]
+        if len(holders) < 2:
             return None
         above = {self.path, *self.path.parents}
-        nearest = max(rivals, key=lambda path: len(above.intersection([path, *path.parents])))
+        nearest = max(holders, key=lambda path: len(above.intersection([path, *path.parents])))
         return nearest if folder_at(nearest).files(name) else None
 
 
@@ -87,7 +87,7 @@ def with_helpers(folder: Folder, name: str) -> Iterator[tuple[Folder, str]]:
 
 
 def imports_of(files: Files) -> set[str]:
-    return {name for file in files.values() for name in references(file.code).modules}
+    return {name for file in files.values() for name in code_uses(file.code).modules}
 
 
 def locations(name: str) -> list[Path]:

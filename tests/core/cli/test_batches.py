@@ -9,7 +9,7 @@ import pytest
 
 from albench import InputError
 from albench.preparation.options import ReadOptions
-from albench.preparation.unfinished import load_unfinished
+from albench.preparation.partly_labelled import load_partly_labelled
 from albench.registry.catalog import Registry
 from support import write
 
@@ -25,7 +25,9 @@ def data():
 
 
 def labels(*batches, path="data.csv", **options):
-    job = load_unfinished(Registry(), path, batch_files=batches, options=ReadOptions.of(options))
+    job = load_partly_labelled(
+        Registry(), path, batch_files=batches, options=ReadOptions.of(options)
+    )
     return job.data.y.dropna().to_dict()
 
 

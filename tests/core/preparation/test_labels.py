@@ -10,8 +10,8 @@ import albench
 from albench import InputError
 from albench.preparation.labels import as_column, encode
 from albench.preparation.options import ReadOptions
+from albench.preparation.partly_labelled import load_partly_labelled
 from albench.preparation.sources import load_sources
-from albench.preparation.unfinished import load_unfinished
 from albench.registry.catalog import Registry
 
 RNG = np.random.default_rng(0)
@@ -27,7 +27,7 @@ def studied(labels, **options):
 
 
 def selected(labels, **options):
-    return load_unfinished(Registry([]), table(labels), options=ReadOptions.of(options)).labels
+    return load_partly_labelled(Registry([]), table(labels), options=ReadOptions.of(options)).labels
 
 
 @pytest.mark.parametrize("load", [studied, selected])

@@ -8,8 +8,8 @@ from sklearn.datasets import load_iris
 import albench
 from albench import InputError
 from albench.preparation.options import ReadOptions
+from albench.preparation.partly_labelled import load_partly_labelled
 from albench.preparation.sources import load_sources
-from albench.preparation.unfinished import load_unfinished
 from albench.registry.catalog import Registry
 
 N = 600
@@ -26,7 +26,7 @@ def study(frame, **options):
 
 
 def unfinished(frame, **options):
-    return load_unfinished(Registry([]), frame, options=ReadOptions.of(options))
+    return load_partly_labelled(Registry([]), frame, options=ReadOptions.of(options))
 
 
 @pytest.mark.parametrize(

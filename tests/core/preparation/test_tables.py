@@ -13,9 +13,9 @@ from albench.preparation import spelling
 from albench.preparation import typed as typed_columns
 from albench.preparation.features import Preparation
 from albench.preparation.options import ReadKeywords, ReadOptions
+from albench.preparation.partly_labelled import load_partly_labelled
 from albench.preparation.plain_numbers import plain_numbers
 from albench.preparation.sources import load_sources
-from albench.preparation.unfinished import load_unfinished
 from albench.registry.catalog import Registry
 
 N = 40
@@ -30,7 +30,7 @@ def typed(cells, name="x", **options):
 
 
 def unfinished(X, y=None, **options):
-    return load_unfinished(Registry(), X, y, options=ReadOptions.of(options))
+    return load_partly_labelled(Registry(), X, y, options=ReadOptions.of(options))
 
 
 def source(frame, **options):
@@ -174,7 +174,7 @@ def test_all_that_is_learnt_is_learnt_from_the_pool():
     features = unfinished(frame).data.X
     preparation = Preparation("table", "none")
     pool, test = preparation.fit_transform(features[:4]), preparation.transform(features[4:])
-    assert pool.shape == (4, 1 + 3 + 6)
+    assert pool.shape == (4, 1 + 3 + 2)  # the four stories differ in two ways
     assert (pool[3, 0], test[1, 0]) == (2, 2)
     assert not test[0, 1:].any()
     assert np.array_equal(test[1, 1:4], pool[0, 1:4])

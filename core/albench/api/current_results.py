@@ -19,25 +19,25 @@ from albench.contracts.goal import Goal
 from albench.contracts.pool import Pool
 from albench.contracts.types import Array, Matrix, Rows
 from albench.errors import InputError
-from albench.experiment.metrics import canonical
+from albench.experiment.metrics import standard_name
 from albench.feedback import note
 from albench.numerics import duplicate_groups
 from albench.preparation.batches import predictions_table
 from albench.preparation.labels import Labels
 from albench.preparation.log import AUDIT, Log
-from albench.preparation.route import Route
-from albench.preparation.unfinished import Unfinished
+from albench.preparation.partly_labelled import PartlyLabelled
+from albench.preparation.pipeline import InputPipeline
 from albench.report.status import Dispute, Status, Suspect
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    file: Unfinished
+class CurrentResults:
+    file: PartlyLabelled
     log: Log
     answers: Labels
     """The log's standing answers, encoded."""
     pool: Pool
-    route: Route
+    pipeline: InputPipeline
     inputs: Callable[[], Matrix]
     """The pool's rows as the model takes them."""
     fit: Callable[[Rows, Array], Any]
@@ -97,18 +97,20 @@ class Outcome:
 
         learned = self.learned
         if not learned.classes:
-            return TrainedRegressor(self.route, learned.predictor)
+            return TrainedRegressor(self.pipeline, learned.predictor)
         names = self.labels.originals
-        return TrainedClassifier(self.route, learned.predictor, learned.calibration, names)
+        return TrainedClassifier(self.pipeline, learned.predictor, learned.calibration, names)
 
     def predict(self, new_rows: Any) -> Array:
-        X = None if new_rows is None else self.route.inputs(new_rows)
+        X = None if new_rows is None else self.pipeline.inputs(new_rows)
         return self.labels.decode(self._predicted(X, None)[0])
 
     def predictions(self, new_rows: Any) -> Any:
         calibration = self.learned.calibration if self.learned.classes else None
-        data = self.file.batches.original if new_rows is None else self.route.schema.read(new_rows)
-        X = None if new_rows is None else self.route.inputs(new_rows, data)
+        data = (
+            self.file.batches.original if new_rows is None else self.pipeline.schema.read(new_rows)
+        )
+        X = None if new_rows is None else self.pipeline.inputs(new_rows, data)
         values, confidence = self._predicted(X, calibration)
         is_given = np.zeros(len(values), bool)
         is_given[self.pool.labeled if new_rows is None else []] = True
@@ -150,7 +152,7 @@ class Outcome:
     def _with_model(
         self, status: Status, assessment: Assessment, goal: Goal, metric: str | None
     ) -> Status:
-        metric = canonical(metric) if metric else assessment.default_metric(goal)
+        metric = standard_name(metric) if metric else assessment.default_metric(goal)
         doubts = self._doubts()
         status = replace(
             status,
@@ -198,7 +200,9 @@ class Outcome:
     def _test_set(self, given: Any) -> tuple[Matrix, Array] | None:
         if given is None:
             return None
-        X, y = self.route.test_set(given, self.file.batches.label, self.file.skip_word, self.labels)
+        X, y = self.pipeline.test_set(
+            given, self.file.batches.label, self.file.skip_word, self.labels
+        )
         parts = [self.learned.X[self.learned.rows], X]
         both = sparse.vstack(parts, "csr") if sparse.issparse(X) else np.vstack(parts)
         trained, tested = np.split(duplicate_groups(both), [len(self.learned.rows)])

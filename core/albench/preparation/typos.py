@@ -15,7 +15,7 @@ from albench.preparation.unlabelled import label_keys
 _PAIRS = ({"0", "1"}, {"-1", "1"}, {"yes", "no"}, {"y", "n"}, {"true", "false"})
 
 
-def refuse_slips(labels: Labels) -> None:
+def refuse_typos(labels: Labels) -> None:
     """Stop at classes that look like typing slips. Being rare is not enough for that."""
     if labels.task == "regression":
         return

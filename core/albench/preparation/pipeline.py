@@ -15,11 +15,11 @@ from albench.preparation.messages import errors_about, listed
 from albench.preparation.reading import is_path, row_count
 from albench.preparation.schema import Schema
 from albench.preparation.tables import find_column
-from albench.preparation.unlabelled import holds
+from albench.preparation.unlabelled import holds_word
 
 
 @dataclass(frozen=True, eq=False)
-class Route:
+class InputPipeline:
     schema: Schema
     preparation: Preparation
     uses_terms: bool
@@ -38,7 +38,7 @@ class Route:
                 raise InputError("it has no labels.")
             y = data.X[find_column(data.X, column, "test")] if data.y is None else data.y
             y = single_labels(as_column(y, row_count(data.X)))
-            y = y.mask(holds(y, [skip_word, *self.schema.options.unlabelled]))
+            y = y.mask(holds_word(y, [skip_word, *self.schema.options.unlabelled]))
             labels = encode(y, known.task, self.schema.decimal)
             if not len(rows := np.flatnonzero(labels.known)):
                 raise InputError("none of its rows has a label.")

@@ -9,7 +9,7 @@ _FILE_RUNNERS = {"spec_from_file_location", "SourceFileLoader", "run_path", "run
 
 
 @dataclass
-class References:
+class CodeUses:
     modules: set[str] = field(default_factory=set)
     """The top-level names that it imports, in statements or by calls with a literal name."""
     computes_imports: bool = False
@@ -20,16 +20,16 @@ class References:
 
 
 @lru_cache(maxsize=256)
-def references(code: bytes) -> References:
+def code_uses(code: bytes) -> CodeUses:
     """
-    >>> sorted(references(b"import a.b; importlib.import_module('c')").modules)
+    >>> sorted(code_uses(b"import a.b; importlib.import_module('c')").modules)
     ['a', 'c']
     """
     try:
         nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError):  # it cannot run, and so uses nothing
-        return References()
-    found, imported, literal_calls = References(), [], set()
+        return CodeUses()
+    found, imported, literal_calls = CodeUses(), [], set()
     for node in nodes:  # a call comes before the name that it calls
         match node:
             case ast.Import(names):

@@ -22,14 +22,14 @@ from albench.preparation.messages import errors_about, listed, listed_rows
 from albench.preparation.options import ReadOptions
 from albench.preparation.reading import given_labels, is_path, read_any, read_file
 from albench.preparation.schema import Schema, fit_schema
-from albench.preparation.slips import refuse_slips
 from albench.preparation.tables import label_column, possible_labels, stated_task, table_mark
-from albench.preparation.unlabelled import holds, unlabelled_words
+from albench.preparation.typos import refuse_typos
+from albench.preparation.unlabelled import holds_word, unlabelled_words
 from albench.registry.catalog import Registry
 
 
 @dataclass(frozen=True, eq=False)
-class Unfinished:
+class PartlyLabelled:
     data: Data
     """Typed features. ``y`` is a Series of the labels as given, NaN where none or skipped."""
     labels: Labels
@@ -68,7 +68,7 @@ class Unfinished:
             )
 
 
-def load_unfinished(
+def load_partly_labelled(
     registry: Registry,
     given: Any,
     y: Any = None,
@@ -76,7 +76,7 @@ def load_unfinished(
     skip_word: str = "skip",
     options: ReadOptions | None = None,
     adjudications: Sequence[str | Path] = (),
-) -> Unfinished:
+) -> PartlyLabelled:
     """Load a path or data in memory, and add the labels of its filled-in batches."""
     options = options or ReadOptions()
     if options.test is not None:
@@ -93,7 +93,7 @@ def load_unfinished(
             stated_task(original, label, options),
         )
         blanks = unlabelled_words(own, options, task, selecting=True)
-        own = without(own, holds(own, blanks))
+        own = without(own, holds_word(own, blanks))
     batches = Batches(path, original, label or _new_label_name(original), options.id)
 
     def lines_of(file: Path) -> Any:
@@ -104,12 +104,14 @@ def load_unfinished(
     later = [lines_of(each) for each in batch_paths(batch_files) if each.resolve() not in others]
     later += [lines_of(each).query("not waiting").assign(purpose=ADJUDICATION) for each in final]
     log = _own_log(own, later, skip_word, path).then(*later)
-    answers = pd.Series(log.commonest(len(own))) if later else without(own, holds(own, [skip_word]))
+    answers = (
+        pd.Series(log.commonest(len(own))) if later else without(own, holds_word(own, [skip_word]))
+    )
     with errors_about(path):
         decimal = table_mark(original.X, options)
         labels = encode(answers, task, decimal)
         if not options.accept_labels:
-            refuse_slips(labels)
+            refuse_typos(labels)
         if labels.task == "classification" and len(log.tied):
             answers = without(answers, np.isin(answers.index, log.tied))
             labels = encode(answers, labels.task, decimal)
@@ -117,7 +119,7 @@ def load_unfinished(
         in_file = labels.known & own.notna().to_numpy() & ~in_batch
         data, schema = fit_schema(original, label, options, decimal, labels, in_file)
     data = replace(data, y=without(answers, ~labels.known))
-    return Unfinished(data, labels, task, skip_word, decimal, schema, batches, log)
+    return PartlyLabelled(data, labels, task, skip_word, decimal, schema, batches, log)
 
 
 def _own_log(own: Any, batches: list[Any], skip_word: str, path: Path | None) -> Log:
@@ -125,7 +127,7 @@ def _own_log(own: Any, batches: list[Any], skip_word: str, path: Path | None) ->
     given = own.dropna()
     if given.dtype.kind == "O":
         given = given[(spelling.as_text(given).str.strip() != "").to_numpy()]
-    given = given.astype(object).mask(holds(given, [skip_word]))
+    given = given.astype(object).mask(holds_word(given, [skip_word]))
     lines = entries(given.index, given, path and str(path), step=0)
     if batches:
         both = lines.merge(pd.concat(batches).dropna(subset="label"), on="row")
