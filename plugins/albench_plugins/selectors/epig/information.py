@@ -2,7 +2,8 @@
 
 A row's votes split the K trees into *camps*, one for each class. If the camps have n trees each,
 the entropy is ``log K - Σ n log n / K``. Two rows together split the trees into the intersections
-of their camps. A camp is held as a set of bits, so that an intersection takes one step.
+of their camps. A camp is held as a set of bits, so that an intersection takes one step. Where the
+camps are many, it is quicker to count the pairs of votes tree by tree.
 """
 
 import numpy as np
@@ -18,10 +19,14 @@ def information(votes: Array, target_votes: Array) -> Array:
     sizes = np.arange((trees := votes.shape[1]) + 1)
     terms = special.xlogy(sizes, sizes) / trees
     target_bits, target_starts, target_sums = _camps(target_votes, terms)
+    camps_are_few = (target_starts[-1] / len(target_votes)) ** 2 < 2 * trees
 
     def of_block(rows: slice) -> Array:
         bits, starts, sums = _camps(votes[rows], terms)
-        table = _joint_sums(bits, starts, target_bits, target_starts, terms)
+        if camps_are_few:
+            table = _sums_by_camps(bits, starts, target_bits, target_starts, terms)
+        else:
+            table = _sums_by_trees(votes[rows], target_votes, np.diff(terms))
         table += np.log(trees) - target_sums - sums[:, None]
         table[table < 1e-12] = 0  # rounding
         return table
@@ -55,7 +60,7 @@ def _camps(votes: Array, terms: Array) -> tuple[Array, Array, Array]:
 
 
 @compiled
-def _joint_sums(
+def _sums_by_camps(
     bits: Array, starts: Array, target_bits: Array, target_starts: Array, terms: Array
 ) -> Array:
     """The sum of ``terms`` over the intersections of each row's camps with each target's."""
@@ -74,6 +79,25 @@ def _joint_sums(
         for target in range(table.shape[1]):
             for other in range(target_starts[target], target_starts[target + 1]):
                 table[row, target] += sums[other]
+    return table
+
+
+@compiled
+def _sums_by_trees(votes: Array, target_votes: Array, rises: Array) -> Array:
+    """The same. ``rises[n]`` is what a sum gains when an intersection grows from n to n + 1."""
+    classes = max(votes.max(), target_votes.max()) + 1
+    A, B = (votes * classes).astype(np.uint32), target_votes.astype(np.uint32)
+    table, sizes = np.empty((len(A), len(B))), np.zeros(classes**2, np.uint32)
+    for row in range(len(A)):
+        for target in range(len(B)):
+            total = 0.0
+            for tree in range(A.shape[1]):
+                pair = A[row, tree] + B[target, tree]
+                total += rises[sizes[pair]]
+                sizes[pair] += 1
+            for tree in range(A.shape[1]):
+                sizes[A[row, tree] + B[target, tree]] = 0
+            table[row, target] = total
     return table
 
 
