@@ -25,6 +25,12 @@ from benchmarks.timing import head, show, timed
 WORK = work.SELECTING | work.LEARNING | work.LOOPS | work.COMMANDS
 _NOT_RELEASED = ("learner", "annotators", "status", "predict", "find")
 """Words in the names of the work that the first release cannot do."""
+RIVALS = (
+    "bait / NumPy, letter",
+    "epig / NumPy, pendigits",
+    "activelab's round / cleanlab, labelme",
+    "loop / scikit-activeml, labelme",
+)
 EVERY = {"selector": work.selection, "learner": work.learning}
 _PATIENCE = (12, 1.5, 1, 1, 1, 1, 0)
 """After each turn, the seconds within which another starts. The first pays for fresh memory."""
@@ -106,6 +112,13 @@ def everyday_work(options, folder):
         show(name, ours, on_one, released, peer, peer and peer / ours, remark.lstrip("; "))
 
 
+def rivals(options, folder):
+    from benchmarks import recent_rivals
+
+    if names := list(filter(options.wanted, RIVALS)):
+        recent_rivals.main(*names)
+
+
 def threads(options, folder):
     from benchmarks.suites.driving import REGISTRY, SELECTORS
 
@@ -117,7 +130,7 @@ def threads(options, folder):
 
 
 if __name__ == "__main__":
-    parts = {"work": everyday_work, "threads": threads}
+    parts = {"work": everyday_work, "rivals": rivals, "threads": threads}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
     parser.add_argument("--released", metavar="PYTHON")

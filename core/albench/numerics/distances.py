@@ -15,6 +15,7 @@ _CROWDED = 0.02
 
 
 def squared_norms(X: Matrix) -> Array:
+    """Each row's squared length."""
     return np.asarray(X.power(2).sum(axis=1) if sparse.issparse(X) else np.vecdot(X, X))
 
 
@@ -117,6 +118,7 @@ class NearestChosen:
         self._measure = measure
 
     def add(self, rows: Rows) -> None:
+        """Choose these rows too, and lower ``distance`` wherever one of them is nearer."""
         new = rows[~self.chosen[rows]]
         self.chosen[new] = True
         for block in blocks(len(new), len(self.distance)):

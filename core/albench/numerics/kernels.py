@@ -19,8 +19,11 @@ class Kernel:
     """``rbf`` is exp(-γ‖a - b‖²), ``linear`` is a·b, and ``poly`` is (γ a·b + 1)^degree."""
 
     name: Literal["rbf", "linear", "poly"] = "rbf"
+    """Which of the three it is."""
     gamma: float | None = None
+    """γ. Leave it out, and call ``fitted``, for one that suits the rows."""
     degree: int = 3
+    """Of ``poly``."""
 
     def fitted(self, X: Matrix) -> "Kernel":
         """Fill in a missing γ: one over the rows' total variance, so that units do not matter."""

@@ -30,6 +30,7 @@ class PosteriorVariance:
         return np.subtract(self.now[rows, None], G, out=G)
 
     def able_to_exceed(self, level: float) -> Rows:
+        """The rows whose variance may lie above ``level`` after one more pick."""
         return np.flatnonzero(self.now > level)  # no variance ever rises
 
 
@@ -49,6 +50,7 @@ class SandwichVariance(PosteriorVariance):
         )
 
     def able_to_exceed(self, level: float) -> Rows:
+        """Every row, since this variance can rise."""
         return np.arange(len(self.now))
 
 

@@ -28,6 +28,7 @@ class Posterior(ABC):
         self.variance = variance
         """The diagonal of G."""
         self.observed: list[int] = []
+        """The rows that G is conditioned on, in order."""
         self._weights = np.ones(len(variance))
         self._gwg: Array | None = None
         """The diagonal of G W G, kept up from pick to pick once ``reduction`` has needed it."""

@@ -16,7 +16,7 @@ from albench.contracts.types import Array
 
 
 def search_record(pool: Pool) -> tuple[Array, int, int]:
-    """The arguments ``hits``, ``unread`` and ``known`` of the functions below.
+    """The arguments ``hits``, ``unread`` and ``known`` of ``recall_p_value`` and its kin.
 
     Starting labels were not drawn from the unread rows, so they are no part of ``hits``. A row that
     got only abstentions is left out altogether.

@@ -27,7 +27,7 @@ R = TypeVar("R")
 _MOST_THREADS = 8
 """Each thread holds a block's tables, and all of them share Python's lock between NumPy's calls."""
 _WORTH_BLAS_THREADS = 1e9
-"""Multiplications that take longer than the BLAS threads spin afterwards."""
+"""From so many multiplications on, BLAS's threads save more time than their spinning costs."""
 
 _is_shared_out: ContextVar[bool] = ContextVar("is_shared_out", default=False)
 
