@@ -165,23 +165,19 @@ def alnr():
         show(pool, ours, theirs, sweeps, f"{theirs / ours:.0f}x")
 
 
+def at_scale(name):
+    choose(name, *clusters(300), picks=5)
+    pools = [("clusters", 20_000), ("clusters", 200_000), ("embeddings", 20_000), ("text", 20_000)]
+    with threadpool_limits(1):
+        return [timed(partial(choose, name, *POOLS[pool](rows)), runs=1) for pool, rows in pools]
+
+
 def scale():
-    sizes = "20,000 rows (s)", "200,000 (s)", "ratio", "in ten rounds", "MB at each"
-    head("selector", *sizes, "embeddings (s)", "text (s)")
+    head("selector", "20,000", "200,000", "ratio", "MB at 200,000", "embeddings", "text")
     for name in SELECTORS:
-        (small, large), in_rounds = (
-            [apart(picking, choose, name, rows, rounds) for rows in (20_000, 200_000)]
-            for rounds in (1, 10)
-        )
-        show(
-            name,
-            small.seconds,
-            large.seconds,
-            f"{large.seconds / small.seconds:.1f}x",
-            f"{in_rounds[1].seconds / in_rounds[0].seconds:.1f}x",
-            f"{small.megabytes:,.0f} / {large.megabytes:,.0f}",
-            *(apart(picking, choose, name, 20_000, 1, pool).seconds for pool in list(POOLS)[1:]),
-        )
+        small, large, *wide = apart(at_scale, name)
+        growth = f"{large.seconds / small.seconds:.1f}x", f"{large.megabytes:,.0f}"
+        show(name, small.seconds, large.seconds, *growth, *(each.seconds for each in wide))
 
 
 def command(arguments, **options):

@@ -21,7 +21,7 @@ def product(A: Matrix, B: Array) -> Array:
         return _sparse_product(A, B)
     rows, columns = len(A) if A.ndim == 2 else 1, B.shape[1] if B.ndim == 2 else 1
     cost = rows * B.size + _READ_COST * (A.size + B.size + rows * columns)
-    if len(parts := _parts(max(rows, columns), cost, _SHORTEST_PART)) < 2:
+    if cost < _PART_COST or len(parts := _parts(max(rows, columns), cost, _SHORTEST_PART)) < 2:
         return np.asarray(A @ B)
     if A.shape == B.shape[::-1] and A.ctypes.data == B.ctypes.data:
         with blas_threads(cost / 2):  # taken whole, A @ A.T is half the work

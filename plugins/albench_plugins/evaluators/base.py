@@ -48,7 +48,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     ) -> tuple[Matrix, Array, Array]:
         """The rows of positive weight, their places in ``classes_``, and their weights."""
         X, y = self._training_rows(X, y)
-        check_classification_targets(y)
+        if y.dtype.kind not in "iu":  # whole numbers always pass, and the check is slow
+            check_classification_targets(y)
         weights = np.ones(len(y))
         if self.class_weight is not None:
             weights = compute_sample_weight(self.class_weight, y)
