@@ -16,7 +16,7 @@ from albench.contracts.types import Rows
 from albench.errors import ColdStart, ContractError, Skip
 from albench.feedback import note
 
-_NORMAL_HERE = (
+_USUAL_WITH_FEW_LABELS = (
     "The number of unique classes is greater than",
     "The least populated class in y",
 )
@@ -53,9 +53,9 @@ def _check_rows(answer: object, pool: Pool, n: int) -> Rows:
     if len(set(rows.tolist())) != n:
         raise ContractError("select returned the same row twice")
     nearest = pool.candidates.take(np.searchsorted(pool.candidates, rows), mode="clip")
-    if len(strangers := rows[rows != nearest]):
+    if len(no_candidates := rows[rows != nearest]):
         raise ContractError(
-            f"select returned row {strangers[0]}, which is no candidate; "
+            f"select returned row {no_candidates[0]}, which is no candidate; "
             "return members of pool.candidates, not positions within it"
         )
     return rows
@@ -84,5 +84,5 @@ def controlled(draw: Draw) -> Iterator[None]:
             random.setstate(saved[0])
             np.random.set_state(saved[1])  # noqa: NPY002
     for text in dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in caught):
-        if not text.startswith(_NORMAL_HERE):
+        if not text.startswith(_USUAL_WITH_FEW_LABELS):
             note(f"warned: {text}")

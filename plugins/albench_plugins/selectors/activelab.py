@@ -54,7 +54,7 @@ class ActiveLab(Selector):
             return table
 
         proba = widened(pool.proba(), pool.classes)
-        if not np.isin(pool.labeled, pool.candidates).any() and _all_lone(pool.answers.rows):
+        if not np.isin(pool.labeled, pool.candidates).any() and _one_answer_each(pool.answers.rows):
             return proba  # no candidate's score depends on the labelled rows' probabilities
         order = np.lexsort((pool.priority[pool.labeled], pool.labels))
         for fold in range(min(self.folds, len(order))):
@@ -72,7 +72,7 @@ def confidence(rows: Rows, annotators: Rows, said: Rows, proba: Array) -> Array:
     """
     sure, model_weight, new_weight = proba.max(axis=1), 1.0, 1.0
     answer_weights = np.ones(len(rows))
-    if _all_lone(rows):
+    if _one_answer_each(rows):
         sure[rows] = proba[rows, said]
     else:
         crowd = _Crowd(rows, annotators, said, proba.shape[1])
@@ -88,7 +88,7 @@ def confidence(rows: Rows, annotators: Rows, said: Rows, proba: Array) -> Array:
     return np.asarray((weight * sure + new_weight / proba.shape[1]) / (weight + new_weight))
 
 
-def _all_lone(rows: Rows) -> bool:
+def _one_answer_each(rows: Rows) -> bool:
     return len(np.unique(rows)) == len(rows)
 
 

@@ -15,10 +15,11 @@ from albench_plugins.selectors.view import View, unit_rows
 
 MAX_CLUSTERS = 500
 _STEPS = 10
+"""In a large pool, k-means stops after so many steps."""
 _SEED_ROWS = 2000
+"""In a large pool, k-means takes its first centres from a sample of so many rows."""
 _SHORTLIST = 256
-"""In a large pool, k-means starts from a sample and stops early, and only so many rows near a
-centre compete."""
+"""In a large pool, only so many rows near a centre compete for being the densest."""
 
 
 @dataclass(kw_only=True)
@@ -110,6 +111,7 @@ class TypiClust(ByCluster):
 
 
 def _centrality(X: Matrix, cluster: Rows, centres: Array) -> Array:
+    """Minus each row's squared distance to its cluster's centre."""
     if sparse.issparse(X):
         entries = X.tocoo()
         products = entries.data * centres[cluster[entries.row], entries.col]

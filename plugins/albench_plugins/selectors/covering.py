@@ -16,8 +16,9 @@ from albench_plugins.selectors.view import View
 _SAMPLE_ROWS = (2000, 6000, 20_000)
 """The size of the sample on which each shortlist in turn is scored."""
 _ROUGH_PICKS = 3
-_NEAR = 4
-"""A shortlist holds so many rough picks for each pick wanted, and so many rows near each."""
+"""For each pick wanted, a sample gives so many rough picks."""
+_ROWS_PER_ROUGH_PICK = 4
+"""The next shortlist holds each rough pick, and so many rows near it."""
 
 
 def coverage(X: Matrix, kernel: nx.Kernel, chosen: Rows) -> Array:
@@ -47,6 +48,7 @@ def greedy(
 
 
 def first(picks: Iterator[int], n: int) -> Rows:
+    """The first ``n`` picks, with progress."""
     return np.array([next(picks) for _ in track(range(n), "Choosing rows")])
 
 
@@ -94,9 +96,10 @@ class Shortlisting:
         return np.asarray(rows[first(picks, n)])
 
     def _around(self, rows: Rows, covered: Array, free: Rows) -> Rows:
+        """These rows, and the free rows nearest to the centre of what each one covers."""
         shares = self.kernel(self.X[rows], self.X)
         shares *= (shares >= shares.max(axis=0)) & (shares > covered)
         shares *= self.weights
         centres = shares @ self.X / np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
-        near = nx.nearest_rows(centres, self.X[free], min(_NEAR, len(free)))[0]
+        near = nx.nearest_rows(centres, self.X[free], min(_ROWS_PER_ROUGH_PICK, len(free)))[0]
         return np.union1d(rows, free[near])

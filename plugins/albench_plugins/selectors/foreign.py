@@ -39,6 +39,7 @@ def nearest_foreign(X: Matrix, cluster: Rows, targets: int, needed: int) -> Arra
 
 
 def _search(X: Matrix, cluster: Rows, targets: int, sketch: "_Sketch | None") -> Array:
+    """As ``nearest_foreign``. With a sketch, only the pairs that it finds near are measured."""
     foreign, norms = np.full(len(cluster), np.inf), nx.squared_norms(X)
 
     def measure(rows: Rows, others: Rows, near: Array | None) -> Iterator[tuple[Rows, Array]]:

@@ -28,7 +28,7 @@ class NearPairs:
     def coverage(self, gamma: float, weights: Array) -> "Coverage":
         """Under the kernel ``exp(-gamma · distance²)``, with a weight for each row."""
         table = self.squares
-        kernel = _like(table, np.exp(-gamma * table.data), table.indices, table.indptr)
+        kernel = _csr_like(table, np.exp(-gamma * table.data), table.indices, table.indptr)
         return Coverage(kernel, np.exp(-gamma * self.reach), weights)
 
 
@@ -65,7 +65,7 @@ def near_pairs(X: Matrix, labeled: Rows, earlier: NearPairs | None = None) -> Ne
         kept = np.flatnonzero(table.data < reach[table.indices])
         starts = np.searchsorted(kept, table.indptr)
         return NearPairs(
-            X, labeled, reach, _like(table, table.data[kept], table.indices[kept], starts)
+            X, labeled, reach, _csr_like(table, table.data[kept], table.indices[kept], starts)
         )
 
     reach, sample = _reach(X, norms, labeled), np.arange(0, n, max(1, n // 100))
@@ -88,5 +88,5 @@ def _reach(X: Matrix, norms: Array, labeled: Rows) -> Array:
     return nearest.distance
 
 
-def _like(table: Matrix, values: Array, columns: Array, starts: Array) -> Matrix:
+def _csr_like(table: Matrix, values: Array, columns: Array, starts: Array) -> Matrix:
     return sparse.csr_array((values, columns, starts.astype(np.int32)), shape=table.shape)

@@ -78,6 +78,7 @@ class PerCost(Selector):
         return np.asarray(np.where(cheapest, pool.rng.random(prices.shape), -1).argmax(axis=1))
 
     def _best(self, pool: Pool, ratios: Array, n: int) -> Rows:
+        """The selector's own choice among the rows with the best ratios."""
         if n == 1:
             return nx.best_rows(pool.candidates, ratios, pool.priority, 1)
         size = min(_SHORTLIST * n, len(ratios))

@@ -102,11 +102,12 @@ class _Path:
         self._wanted, self._solved = 0, np.inf
         problem.solve(self._fixed, _PATH_TOLERANCE)
         self._pressure: Array = np.zeros(len(rows))
-        """How keen each row was on coming into use, before the last solution."""
+        """Each row's pressure (see ``sweeps``) before the last solution. It breaks ties."""
         self._lam = problem.largest_pressure(self._free)
         self._floor = 1e-5 * self._lam
 
     def leads_to(self, pool: Pool, n: int) -> bool:
+        """Whether this request lies further along the path."""
         same_start = np.array_equal(pool.candidates, self._pool.candidates)
         same_start = same_start and np.array_equal(pool.labeled, self._pool.labeled)
         return same_start and n >= self._wanted

@@ -3,7 +3,8 @@
 A is held as CSR entries (``starts``, ``columns``, ``a``): entry (i, j) is the weight of row i in
 the reconstruction of row j, at a price ``cost`` = μ D_ij. R holds the residuals, X - AᵀX. An
 entry's *slope* 2 x_i·r_j is how fast its weight lowers the error, and its *profit* is what the
-slope's size exceeds its cost by.
+slope's size exceeds its cost by. A row's *pressure* is the sum of its entries' profits: the row
+comes into use once its price λ falls below that.
 """
 
 import numpy as np

@@ -20,7 +20,7 @@ from albench_plugins.selectors.view import View, unit_rows
 Member = Callable[[Rows, int, Generator], Rows]
 """Gives ``n`` of some candidates, which come in random order. Several may run at once."""
 
-_CONTENDERS = 25
+_UNSTABLE_PER_PICK = 25
 """DropQuery asks for less instability if it has fewer unstable rows than this for each pick."""
 
 
@@ -77,7 +77,9 @@ class Ensemble:
     def dropquery(self, part: Rows, n: int, rng: Generator) -> Rows:
         """Gupte et al., "Revisiting Active Learning in the Era of Vision Foundation Models"."""
         flips = self._probe.flips_under_dropout(part, rng)
-        return self._spread_over(part, flips > ((flips > 1).sum() >= _CONTENDERS * n), n, rng)
+        return self._spread_over(
+            part, flips > ((flips > 1).sum() >= _UNSTABLE_PER_PICK * n), n, rng
+        )
 
     def _herding(self, gamma: float, weights: Array) -> Member:
         """All parts share the pool's near pairs, unless these are too many."""
