@@ -15,7 +15,7 @@ from scipy.ndimage import shift
 import albench
 from albench.analysis import t_test
 from albench.feedback import Collector, listening
-from albench_plugins.selectors import sampling
+from albench_plugins.selectors import herding, sampling
 from benchmarks.suites.data import clusters, digits
 
 HALF = "half of the rows"
@@ -55,7 +55,11 @@ def main(pool, *names):
     for name in names or CASES:
         what, rows, repeats = CASES[name]
         data, limit = POOLS[pool](rows), rows // 2 if what == HALF else sampling.STREAMING_ROWS
-        with patch.object(sampling, "STREAMING_ROWS", limit), listening(Collector()):
+        with (
+            patch.object(sampling, "STREAMING_ROWS", limit),
+            patch.object(herding, "NEAR_PAIRS_ROWS", 0),  # or only the first round approximates
+            listening(Collector()),
+        ):
             results = albench.compare(
                 data,
                 [name, exact := f"{name}[exact=true]"],

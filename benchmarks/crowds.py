@@ -26,6 +26,7 @@ from albench.preparation.options import ReadOptions
 from albench.preparation.sources import load_sources
 from albench.registry.catalog import Registry
 from albench_plugins.selectors.activelab import confidence
+from benchmarks import timing
 
 CROWDS = ("labelme", "music-genre")
 BUDGETS = (20, 40, 60, 100, 150, 200, 300, 400, 500)
@@ -177,8 +178,9 @@ def prepared(name: str) -> tuple[Array, Array, Array, Array, Array]:
 
 
 def show(header: list[str], rows: Iterable[list[str]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        print("|", " | ".join(row), "|")
+    timing.head(*header)
+    for row in rows:
+        timing.show(*row)
     print()
 
 
