@@ -25,11 +25,12 @@ def check_writable(folder: Path) -> None:
         ) from error
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, *parts: str | bytes) -> None:
     draft = _draft_in(path.parent)
     try:
         with draft.open("xb") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            for part in parts:
+                file.write(part.encode(errors="replace") if isinstance(part, str) else part)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

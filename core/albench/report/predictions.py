@@ -36,7 +36,7 @@ def write_predictions(table: Any, path: Path | None) -> None:
         sys.stdout.buffer.writelines(parts)
     else:  # Excel needs the mark
         mark = b"" if all(map(bytes.isascii, parts)) else codecs.BOM_UTF8
-        write_atomically(path, b"".join([mark, *parts]))
+        write_atomically(path, mark, *parts)
 
 
 def _lines(block: Any) -> bytes:
