@@ -36,7 +36,7 @@ _CAMPAIGN_OPTIONS = ("selector", "evaluator", "skip", "goal", "positive", "seed"
 
 
 def open_campaign(context: typer.Context, file: Path, reading: dict[str, Any]) -> "Campaign":
-    """The campaign that a command's options describe."""
+    """The campaign that a command's options describe. It takes them from the ``context``."""
     from albench import Campaign
 
     options = o.given({name: context.params.get(name) for name in _CAMPAIGN_OPTIONS})

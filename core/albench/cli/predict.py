@@ -48,7 +48,7 @@ def predict(
     """Write every row with its label, or else the model's prediction and its confidence."""
     from albench.cli.watching import watching
     from albench.feedback import note
-    from albench.report.predictions import write_predictions
+    from albench.report.predictions import csv_parts, print_csv, write_predictions
 
     labelling.check_output(context, output, file, rows)
     with watching():
@@ -60,5 +60,5 @@ def predict(
             write_predictions(table, output)
             given = int((table["source"] == "label").sum())
             note(f"{output} has {given:,} given labels and {len(table) - given:,} predictions.")
-    if not output:
-        write_predictions(table, None)
+        parts = [] if output else csv_parts(table)
+    print_csv(parts)  # once the progress is cleared away

@@ -14,6 +14,7 @@ from albench.numerics import in_parallel
 from albench.preparation.spelling import as_text
 from albench.report.batch import write_batch
 from albench.report.files import as_csv, write_atomically
+from albench.report.text import for_terminal
 
 _CELLS = 2_000_000
 """So many are turned into text at a time."""
@@ -21,22 +22,29 @@ _PLAIN = r'^(-[0-9][0-9.]*(e[+-]?[0-9]+)?|[^ =+\-@\t\r\n",][^\r\n",]*)?$'
 """A cell that needs neither quotes nor a guard against being run as a formula."""
 
 
-def write_predictions(table: Any, path: Path | None) -> None:
-    """To a file, or as CSV to standard output."""
-    if sys.stdout.isatty() if path is None else path.suffix.lower() != ".csv":
+def write_predictions(table: Any, path: Path) -> None:
+    if path.suffix.lower() == ".csv":
+        parts = csv_parts(table)
+        mark = b"" if all(map(bytes.isascii, parts)) else codecs.BOM_UTF8  # Excel needs it
+        write_atomically(path, mark, *parts)
+    else:
         cells = pd.DataFrame({k: as_text(table.iloc[:, k]) for k in range(table.shape[1])})
         cells = cells.astype(object).set_axis(table.columns, axis=1)
         confidence = table["confidence"].astype(object).where(table["confidence"].notna(), "")
         write_batch(cells.assign(row=table["row"], confidence=confidence), path, to_label=False)
-        return
+
+
+def csv_parts(table: Any) -> list[bytes]:
+    """The table as CSV: its header, and then its rows in blocks."""
     size = max(1, _CELLS // table.shape[1])
     blocks = [table.iloc[start : start + size] for start in range(0, len(table), size)]
-    parts = [as_csv([table.columns]).encode(), *in_parallel(_lines, blocks, "Writing")]
-    if path is None:
-        sys.stdout.buffer.writelines(parts)
-    else:  # Excel needs the mark
-        mark = b"" if all(map(bytes.isascii, parts)) else codecs.BOM_UTF8
-        write_atomically(path, mark, *parts)
+    return [as_csv([table.columns]).encode(), *in_parallel(_lines, blocks, "Writing")]
+
+
+def print_csv(parts: list[bytes]) -> None:
+    is_shown = sys.stdout.isatty()
+    for part in parts:
+        sys.stdout.buffer.write(for_terminal(part.decode()).encode() if is_shown else part)
 
 
 def _lines(block: Any) -> bytes:
