@@ -1,9 +1,11 @@
 """Time what users wait for, with default settings: on all cores, on one, and beside others.
 
-    python -m benchmarks.everyday [work rivals threads] [--released PYTHON] [--only TEXT]
+    python -m benchmarks.everyday [work rivals finding threads] [--only TEXT]
+        [--released PYTHON] [--asreview PYTHON]
 
-PYTHON belongs to an environment with an earlier albench. ``suites/work.py`` has the work. Each
-piece runs in a process of its own, after a warm-up on a small pool. Leave the machine idle.
+Each PYTHON belongs to another environment: one with an earlier albench, one with ASReview.
+``suites/work.py`` has the work. Each piece runs in a process of its own, after a warm-up on a small
+pool. Leave the machine idle.
 """
 
 import argparse
@@ -34,7 +36,7 @@ RIVALS = (
 EVERY = {"selector": work.selection, "learner": work.learning}
 _PATIENCE = (12, 1.5, 1, 1, 1, 1, 0)
 """After each turn, the seconds within which another starts. The first pays for fresh memory."""
-_RELEASED_SECONDS = 90
+_RELEASED_SECONDS = 70
 
 
 def dense_table(folder, small):
@@ -119,6 +121,17 @@ def rivals(options, folder):
         recent_rivals.main(*names)
 
 
+def finding(options, folder):
+    from benchmarks import screening
+
+    if options.asreview and (names := list(filter(options.wanted, screening.DEVELOPMENT))):
+        asreview = Path(options.asreview).absolute()
+        print()
+        screening.compare_speeds(
+            argparse.Namespace(asreview=asreview, review=names, keep=Path(folder))
+        )
+
+
 def threads(options, folder):
     from benchmarks.suites.driving import REGISTRY, SELECTORS
 
@@ -130,10 +143,11 @@ def threads(options, folder):
 
 
 if __name__ == "__main__":
-    parts = {"work": everyday_work, "rivals": rivals, "threads": threads}
+    parts = {"work": everyday_work, "rivals": rivals, "finding": finding, "threads": threads}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
     parser.add_argument("--released", metavar="PYTHON")
+    parser.add_argument("--asreview", metavar="PYTHON")
     parser.add_argument("--only", action="append", help="just the rows whose names hold this")
     options = parser.parse_args()
     options.wanted = lambda name: any(text in name for text in options.only or [""])

@@ -246,7 +246,7 @@ def process():
     )
     pair(
         "two jobs, against one",
-        *(partial(study, "--repeats=50", f"--jobs={jobs}") for jobs in (2, 1)),
+        *(partial(study, "--repeats=20", f"--jobs={jobs}") for jobs in (2, 1)),
         1,
     )
     with tempfile.TemporaryDirectory() as out:
