@@ -14,7 +14,6 @@ from albench.api.leaderboard import Leaderboard
 from albench.api.suite_study import (
     SuiteStudy,
     failures,
-    members_of,
     references_of,
     stored_identity,
 )
@@ -25,6 +24,7 @@ from albench.experiment.fingerprint import digest
 from albench.experiment.identity import Identity
 from albench.experiment.records import REFERENCE
 from albench.experiment.shipped import Key, Result, read_results
+from albench.experiment.study import members_of
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve, resolve_one
 from albench.report.files import check_writable

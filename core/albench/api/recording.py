@@ -8,12 +8,13 @@ from time import monotonic
 
 from albench.analysis.units import counted
 from albench.api.arguments import checked
-from albench.api.suite_study import SuiteStudy, failures, members_of, references_of, stored_identity
+from albench.api.suite_study import SuiteStudy, failures, references_of, stored_identity
 from albench.contracts.suite import Suite
 from albench.experiment import shipped
 from albench.experiment.executor import Execution
 from albench.experiment.records import REFERENCE
 from albench.experiment.shipped import Key, Result
+from albench.experiment.study import members_of
 from albench.feedback import note
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve, resolve_one

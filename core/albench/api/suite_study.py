@@ -11,8 +11,8 @@ from typing import Any
 from albench.analysis.units import counted
 from albench.api.comparison import study_of
 from albench.contracts.evaluator import Evaluator
-from albench.contracts.suite import Member, References, Suite
-from albench.errors import InputError, suggest
+from albench.contracts.suite import References, Suite
+from albench.errors import InputError
 from albench.experiment.executor import Execution, execute
 from albench.experiment.identity import Identity, SetIdentity, identify
 from albench.experiment.job import Job
@@ -21,6 +21,7 @@ from albench.experiment.planning import plan
 from albench.experiment.records import Cell
 from albench.experiment.shipped import Key, Result, read_identity, rounded
 from albench.experiment.store import Store
+from albench.experiment.study import members_of
 from albench.feedback import current_listener
 from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice
@@ -33,15 +34,6 @@ def references_of(suite: Choice[Suite]) -> References:
     if suite.plugin.references is None:
         raise InputError(f"The suite {suite.label} ships no results. Use compare --suite instead.")
     return suite.plugin.references
-
-
-def members_of(suite: Suite, wanted: Sequence[str]) -> dict[str, Member]:
-    """By name; all of them if none is wanted."""
-    members = {member.name: member for member in suite.members()}
-    for name in wanted:
-        if name not in members:
-            raise InputError(f"'{name}' is not in this suite. {suggest(name, members)}")
-    return {name: members[name] for name in wanted} or members
 
 
 def stored_identity(suite: Choice[Suite]) -> Identity:
