@@ -15,7 +15,7 @@ from albench.registry.catalog import Registry
 from albench.registry.resolve import Choice, resolve_one
 from albench.testing.requirements import require
 
-_SAMPLE_BUDGETS = 4
+_SAMPLE_BUDGETS = 7
 
 
 def checks(suite: Suite) -> Iterator[Callable[[Suite], None]]:
