@@ -4,14 +4,15 @@ It is learnt without labels and once. Any row, in the pool or new, can then be p
 """
 
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from albench import TERMS_LENGTH, Array, Matrix, Rows, track
+from albench import TERMS_LENGTH, Array, Matrix, Rows
 from albench import numerics as nx
 
 LANDMARKS = 2500
@@ -27,8 +28,12 @@ _COMPONENTS = 128
 _DOUBLE_ROWS = 1000
 """Larger pools are worked on in single precision, which is twice as fast."""
 _STEPS = 2
+_TYPICALITY_RANGE = (0.1, 0.5)
 _TAIL = 2.0
 """A tail begins at about so many mean deviations from the median."""
+
+Shares = tuple[Matrix, ...]
+"""For each graph, rows as weighted means of landmarks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +44,9 @@ class Points:
     """Centred, with long tails drawn in, and of unit mean square length."""
     principal: Array
     """Along the leading principal axes, each weighted by its spread once more."""
-    shares: tuple[Matrix, ...]
-    """For each graph, the row as a weighted mean of landmarks."""
+    shares: Shares
+    typicality: Array
+    """The cosine to the tenth nearest landmark, up to ½. Only rows without neighbours have less."""
     terms: Matrix | None
 
     def __len__(self) -> int:
@@ -48,8 +54,16 @@ class Points:
 
     def __getitem__(self, rows: Rows | slice) -> "Points":
         terms = None if self.terms is None else self.terms[rows]
-        shares = tuple(each[rows] for each in self.shares)
-        return Points(self.features[rows], self.principal[rows], shares, terms)
+        return Points(
+            self.features[rows],
+            self.principal[rows],
+            self.shares_of(rows),
+            self.typicality[rows],
+            terms,
+        )
+
+    def shares_of(self, rows: Rows | slice) -> Shares:
+        return tuple(each[rows] for each in self.shares)
 
 
 class Geometry:
@@ -74,8 +88,8 @@ class Geometry:
         self.mean_direction = directions.mean(axis=0)
         self.direction_variance = nx.total_variance(directions)
         self._landmarks = centres(directions, count, _STEPS)
-        self._graphs: dict[int, Array] = {}
         self._placed: dict[int, Points] = {}
+        _ = self.graphs  # now, or several threads would each build them
 
     @classmethod
     def of(
@@ -90,7 +104,10 @@ class Geometry:
         return cached(("auto geometry", exact), lambda: cls(X, priority, exact))
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_graphs": {}, "_placed": {}}
+        """A saved model predicts without the graphs, which are large."""
+        return {name: each for name, each in vars(self).items() if name != "graphs"} | {
+            "_placed": {}
+        }
 
     def place(self, X: Matrix) -> Points:
         """Columns beyond the pool's are terms. Read-only rows are placed only once."""
@@ -102,22 +119,24 @@ class Geometry:
             weakref.finalize(X, _forget, weakref.ref(self), id(X))
         return points
 
-    def graph(self, which: int) -> Array:
-        """One of ``GRAPHS`` as a kernel between the landmarks."""
-        if which not in self._graphs:
-            neighbors, leak = GRAPHS[which]
-            order = np.arange(len(self._landmarks))
-            found = nx.nearest_neighbors(self._landmarks, neighbors, order, exact=True)
-            self._graphs[which] = _graph_kernel(*found, leak, self.dtype)
-        return self._graphs[which]
+    @cached_property
+    def graphs(self) -> list[Array]:
+        """Each of ``GRAPHS`` as a kernel between the landmarks."""
+        order = np.arange(len(self._landmarks))
+        found, lengths = nx.nearest_neighbors(self._landmarks, max(GRAPHS)[0], order, exact=True)
 
-    def add_graph(self, table: Array, which: int, points: Points, weight: float) -> Array:
-        """Add a graph's kernel between these rows to their table, in strips that fit the cache."""
-        shares, graph = points.shares[which], self.graph(which)
-        for start in range(0, len(points), 64):
-            strip = slice(start, start + 64)
-            table[strip] += (shares @ (weight * (shares[strip] @ graph)).T).T
-        return table
+        def kernel(graph: tuple[int, float]) -> Array:
+            count, leak = graph
+            return _graph_kernel(found[:, :count], lengths[:, :count], leak, self.dtype)
+
+        return nx.in_parallel(kernel, GRAPHS)
+
+    def by_graphs(self, rows: Shares, columns: Shares, weights: Iterable[float]) -> Array:
+        """The graphs' kernels between two sets of rows, in a weighted sum. Keep ``rows`` short."""
+        parts = zip(self.graphs, rows, columns, weights, strict=True)
+        return np.asarray(
+            sum(right @ (float(by) * left @ graph).T for graph, left, right, by in parts if by)
+        ).T
 
     def features(self, X: Matrix) -> Array:
         """As in ``Points``."""
@@ -142,14 +161,18 @@ class Geometry:
         n, count = X.shape[0], min(max(GRAPHS)[0], len(self._landmarks))
         features = np.empty((n, len(self.variance)), self.dtype)
         found, squares = np.empty((n, count), np.int32), np.empty((n, count), self.dtype)
-        for part in track(nx.blocks(n, max(256, len(self.variance))), "Placing rows"):
+
+        def place(part: slice) -> None:
             features[part] = block = self.features(X[part])
             found[part], squares[part] = nx.nearest_rows(
                 self.directions(block), self._landmarks, count
             )
+
+        nx.in_parallel(place, nx.blocks(n, max(256, len(self.variance))), "Placing rows")
         shares = (_shares(found[:, :k], squares[:, :k], len(self._landmarks)) for k, _ in GRAPHS)
         terms = None if terms is None else sparse.csr_array(terms, dtype=self.dtype)
-        return Points(features, features @ self._axes, tuple(shares), terms)
+        typicality = np.clip(1 - squares[:, -1] / 2, *_TYPICALITY_RANGE)
+        return Points(features, features @ self._axes, tuple(shares), typicality, terms)
 
     def _dense(self, X: Matrix) -> Array:
         X = X if self._components is None else X @ self._components

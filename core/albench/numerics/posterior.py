@@ -197,13 +197,13 @@ class DensePosterior(Posterior):
     """``G = G₀ - CᵀC``, for a full-rank prior on a small pool. G₀ is never written to.
 
     A column costs no pass over G₀ at all. Variances are running differences, so keep those of
-    G₀ below about 1e6.
+    G₀ below about 1e6, or below 100 if it is in single precision.
     """
 
     def __init__(self, prior: Array) -> None:
         super().__init__(np.maximum(prior.diagonal(), 0))
         self._prior = prior
-        self._buffer = self._C = np.empty((0, len(prior)))
+        self._buffer = self._C = np.empty((0, len(prior)), prior.dtype)
 
     def _block(self, rows: Rows, columns: Rows | None) -> Array:
         return _columns(self._prior[rows] - self._C[:, rows].T @ self._C, columns)
@@ -214,8 +214,9 @@ class DensePosterior(Posterior):
         return np.concatenate(sums)
 
     def _gwg_column(self, row: int, g: Array) -> Array:
-        v = self._weights * g
-        return np.asarray(linalg.blas.dsymv(1.0, self._prior.T, v) - (self._C @ v) @ self._C)
+        v = (self._weights * g).astype(self._C.dtype)
+        symmetric_product = linalg.get_blas_funcs("symv", dtype=v.dtype)
+        return np.asarray(symmetric_product(1.0, self._prior.T, v) - (self._C @ v) @ self._C)
 
     def _downdate(self, row: int, g: Array) -> None:
         self._append(g[None] / np.sqrt(1 + max(g[row], 0)))
@@ -229,7 +230,7 @@ class DensePosterior(Posterior):
     def _append(self, new: Array) -> None:
         used, needed = len(self._C), len(self._C) + len(new)
         if needed > len(self._buffer):
-            self._buffer = np.empty((2 * needed, len(self._prior)))
+            self._buffer = np.empty((2 * needed, len(self._prior)), self._C.dtype)
             self._buffer[:used] = self._C
         self._buffer[used:needed] = new
         self._C = self._buffer[:needed]

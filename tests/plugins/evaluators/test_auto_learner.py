@@ -4,14 +4,14 @@ import pickle
 
 import numpy as np
 import pytest
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 from sklearn.datasets import load_digits, make_moons
 from sklearn.utils import shuffle
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from albench import TERMS_LENGTH, Shared
 from albench_plugins import geometry as geometries
-from albench_plugins.evaluators.auto import blend, evidence
+from albench_plugins.evaluators.auto import blend, calibration, tuning
 from albench_plugins.evaluators.auto.estimators import AutoClassifier, AutoRegressor
 from albench_plugins.evaluators.auto.kernel import JITTER
 from albench_plugins.evaluators.auto.process import Process
@@ -36,7 +36,7 @@ def placed():
 def covariance(geometry, points, kernel):
     weights, A = kernel.weights, points.features * np.sqrt(kernel.relevance)
     r = np.sqrt(3 * weights.sharpness) * np.linalg.norm(A[:, None] - A, axis=2)
-    near, far = (W @ geometry.graph(k) @ W.T for k, W in enumerate(points.shares))
+    near, far = (W @ geometry.graphs[k] @ W.T for k, W in enumerate(points.shares))
     views = [1, points.principal @ points.principal.T, near, far]
     views += [(points.terms @ points.terms.T).toarray(), A @ A.T, (1 + r) * np.exp(-r)]
     K = sum(weight * view for weight, view in zip(weights, views, strict=False))
@@ -44,29 +44,64 @@ def covariance(geometry, points, kernel):
 
 
 @pytest.mark.parametrize("relevances", [False, True])
-def test_the_gradient_is_that_of_the_log_posterior(placed, relevances):
+def test_the_gradient_is_that_of_the_log_posterior(placed, relevances, monkeypatch):
     geometry, points, Y = placed
-    climb = evidence.Evidence(*placed, relevances)
+    climb = tuning.Merit(*placed, relevances)
+    monkeypatch.setattr(tuning, "likeliest_slope", lambda *_: 5.0)
 
     def log_posterior(vector):
         K = covariance(geometry, points, climb.kernel(vector))[1]
         fit = len(Y) * np.log(np.vdot(Y, np.linalg.solve(K, Y))) + np.linalg.slogdet(K)[1]
+        inverse = np.linalg.inv(K)
+        left_out = Y - inverse @ Y / inverse.diagonal()[:, None]
+        fit -= special.log_softmax(5 * left_out, axis=1)[Y > 0].sum()
         squares = (vector / climb.spread) ** 2
         return -fit - squares[:9].sum() / 2 - 2 * np.log1p(squares[9:] / 3).sum()
 
     vector = np.random.default_rng(1).normal(size=len(climb.spread)) / 2
     expected = optimize.approx_fprime(vector, log_posterior, 1e-6)
-    found = climb.gradient(vector) + evidence.prior_gradient(vector, climb.spread)
+    found = climb.gradient(vector) + tuning.prior_gradient(vector, climb.spread)
     assert found == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_slope_is_the_likeliest_under_its_prior():
+    rng = np.random.default_rng(0)
+    classes = rng.integers(4, size=200)
+    outputs = 0.5 * np.eye(4)[classes] + 0.3 * rng.normal(size=(200, 4))
+
+    def cost(slope):
+        fit = special.log_softmax(slope * outputs, axis=1)[np.arange(200), classes].sum()
+        return 2 * np.log(slope / 6) ** 2 - fit
+
+    best = optimize.minimize_scalar(cost, bounds=(0.1, 100)).x
+    assert calibration.likeliest_slope(outputs, classes) == pytest.approx(best, rel=0.01)
+
+
+def test_chance_differences_in_class_counts_are_evened_and_real_skew_is_kept():
+    def rare_over_common(counts):
+        one_hot = np.eye(len(counts))[np.repeat(np.arange(len(counts)), counts)]
+        heights = np.ptp(blend._evened(one_hot - 1 / len(counts)), axis=1)
+        return heights[0] / heights[-1]
+
+    assert rare_over_common([1, 2, 2, 4]) == pytest.approx(2)
+    assert rare_over_common([20, 300]) < 1.05
+
+
+def test_every_label_can_be_left_out_though_only_some_were_checked(monkeypatch):
+    X, y = make_moons(120, noise=0.3, random_state=0)
+    X = np.tile(X, 130)  # too wide for trees, whose share depends on the checked rows
+    expected = AutoRegressor().fit(X, y).leave_one_out()
+    monkeypatch.setattr(blend, "_CHECKED_LABELS", 30)
+    assert AutoRegressor().fit(X, y).leave_one_out() == pytest.approx(expected)
 
 
 def test_the_process_and_its_left_out_values_are_the_textbooks(placed):
     geometry, points, Y = placed
-    kernel = evidence.likeliest_kernel([evidence.Evidence(*placed, True)])
+    kernel = tuning.likeliest_kernel([tuning.Merit(*placed, True)])
     K, noisy = covariance(geometry, points, kernel)
     expected = K[39, :39] @ np.linalg.solve(noisy[:39, :39], Y[:39])
-    assert Process(geometry, kernel, points, Y).left_out[39] == pytest.approx(expected)
-    without = Process(geometry, kernel, points[:39], Y[:39])
+    assert Process(geometry, kernel, points, Y, 5).left_out[-1] == pytest.approx(expected)
+    without = Process(geometry, kernel, points[:39], Y[:39], 1)
     assert without.predict(points[39:])[0] == pytest.approx(expected)
 
 

@@ -6,9 +6,12 @@ import pytest
 from albench import Draw
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench_plugins.evaluators import Logistic, albench_evaluators
-from albench_plugins.selectors import auto, sampling
+from albench_plugins.geometry import Geometry
+from albench_plugins.selectors import sampling
 from albench_plugins.selectors.abstentions import answer_chance
-from albench_plugins.selectors.auto import Auto
+from albench_plugins.selectors.auto import Auto, selector
+from albench_plugins.selectors.auto.covariance import covariance
+from albench_plugins.selectors.auto.doubt import doubt_of
 
 
 def three_clusters(size):
@@ -25,17 +28,33 @@ def campaign(X, rows=(), labels=()):
     return made
 
 
-@pytest.fixture(params=[4000, 200], ids=["whole", "sampled"])
+@pytest.fixture(params=[1500, 100], ids=["whole", "sampled"])
 def any_size(request, monkeypatch):
-    monkeypatch.setattr(sampling, "PAIRWISE_ROWS", request.param)
+    monkeypatch.setattr(selector, "SAMPLE_ROWS", request.param)
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_every_label_counts_when_there_are_more_than_the_sample_holds(order, monkeypatch):
-    monkeypatch.setattr(sampling, "PAIRWISE_ROWS", 400)
+    monkeypatch.setattr(selector, "SAMPLE_ROWS", 200)
+    monkeypatch.setattr(selector, "KNOWN_ROWS", 200)
     X, group = three_clusters(400)
     rows = np.flatnonzero((group < 2) & (np.arange(len(X)) % 2 == 0))[::order]
     assert set(group[campaign(X, rows, X[rows, 0]).questions(20)[0]]) == {2}
+
+
+@pytest.mark.parametrize("labels", [0, 150])
+def test_the_covariance_is_the_textbooks(labels):
+    X, _ = three_clusters(150)
+    geometry = Geometry(X, np.arange(450))
+    points = geometry.place(X)
+    Z = geometry.directions(points.features)
+    K = np.exp(-((Z[:, None] - Z) ** 2).sum(axis=2) / 2 / geometry.direction_variance)
+    for weight, W, graph in zip((1.5, 1), points.shares, geometry.graphs, strict=True):
+        K += weight * (W @ graph @ W.T)
+    known, rest = slice(labels), slice(labels, None)
+    explained = K[rest, known] @ np.linalg.solve(K[known, known] + np.eye(labels), K[known, rest])
+    found = covariance(geometry, points[rest], points[known])
+    np.testing.assert_allclose(found, K[rest, rest] - explained, atol=1e-9)
 
 
 def test_pending_rows_count_as_observed(any_size):
@@ -85,8 +104,9 @@ def test_a_huge_pool_is_narrowed_but_can_still_be_used_up(monkeypatch):
     assert len({*first, *asking.questions(138)[0]}) == 148
 
 
-def test_a_sample_holds_the_most_typical_rows(monkeypatch):
-    monkeypatch.setattr(sampling, "PAIRWISE_ROWS", 400)
+def test_a_sample_holds_the_most_central_rows(monkeypatch):
+    monkeypatch.setattr(selector, "SAMPLE_ROWS", 200)
+    monkeypatch.setattr(selector, "KNOWN_ROWS", 200)
     X = np.random.default_rng(0).normal(size=(3000, 40)) + 6 * np.eye(40)[np.arange(3000) % 2]
     X[:2] = 6 * np.eye(40)[:2]
     pool = campaign(X).pool
@@ -99,7 +119,7 @@ def test_doubt_is_flat_while_every_label_is_of_a_new_class():
     def doubt(rows):
         made = BaseCampaign(Problem(X, "classification"), Auto(), Logistic(), Draw(0, 0))
         made.record(rows, 0 * rows, group[rows])
-        return auto._doubt(made.pool)
+        return doubt_of(made.pool)
 
     assert np.ptp(doubt(np.array([0, 30]))) == 0
     seen_twice = doubt(np.array([0, 1, 30, 31]))

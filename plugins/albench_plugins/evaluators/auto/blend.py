@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from albench import Array, Rows, track
+from albench import Array, Rows
 from albench import numerics as nx
-from albench_plugins.evaluators.auto.evidence import Evidence, likeliest_kernel
 from albench_plugins.evaluators.auto.process import Process
 from albench_plugins.evaluators.auto.trees import Trees
+from albench_plugins.evaluators.auto.tuning import Merit, likeliest_kernel
 from albench_plugins.geometry import Geometry, Points
 
-_TUNING_LABELS, _BLOCK_LABELS = 2000, 500
-"""The kernel is chosen on at most so many labels, in blocks of at most so many."""
+_BLOCK_LABELS, _LABELS_PER_BLOCK, _MOST_BLOCKS = 400, 1000, 6
+"""The kernel is chosen on two blocks of labels, or on one block for every thousand labels."""
 _PROCESS_LABELS = 10_000
 """More labels are dealt out to several processes, whose predictions are averaged."""
+_CHECKED_LABELS = 1000
+"""Leaving out so many labels is enough to fit the trees' share and the probabilities."""
 _MOST_FEATURES = 256
-"""Among more, no single feature means much: there are no trees and no relevances."""
+"""Among more, as in a text, no single feature means much: there are no trees or relevances."""
 _MOST_TREE_CLASSES = 50
 _USUAL_TREE_SHARE = 0.3
 _SHARE_STRENGTH = 10
@@ -25,29 +27,50 @@ class Blend:
     """Targets have shape (labels, outputs): centred one-hot classes, or one standardised amount."""
 
     def __init__(self, geometry: Geometry, points: Points, targets: Array, seed: int) -> None:
-        n, is_narrow = len(points), len(geometry.variance) <= _MOST_FEATURES
+        n, outputs = targets.shape
+        is_table = len(geometry.variance) <= _MOST_FEATURES and points.terms is None
         order = np.random.default_rng(seed).permutation(n)
-        relevances = is_narrow and points.terms is None  # a text's components only overfit
-        blocks = _dealt(order[:_TUNING_LABELS], _BLOCK_LABELS)
-        self.kernel = likeliest_kernel(
-            [Evidence(geometry, points[each], targets[each], relevances) for each in blocks]
+        blocks = _dealt(order, _BLOCK_LABELS)[: max(2, n // _LABELS_PER_BLOCK)][:_MOST_BLOCKS]
+        merits = nx.in_parallel(
+            lambda rows: Merit(geometry, points[rows], targets[rows], is_table), blocks
         )
-        self._processes = []
-        self.left_out: Array = np.empty(targets.shape)
-        for part in _dealt(order, _PROCESS_LABELS):
-            self._processes.append(Process(geometry, self.kernel, points[part], targets[part]))
-            self.left_out[part] = self._processes[-1].left_out
+        self.kernel = likeliest_kernel(merits)
+        weighted = _evened(targets) if outputs > 1 else targets
+        self._labels = geometry, points, weighted
+        self._parts = _dealt(order, _PROCESS_LABELS)
+        self._processes = [self._process(rows, _CHECKED_LABELS) for rows in self._parts]
+        self.checked = self._parts[0][-_CHECKED_LABELS:]
+        self.left_out = self._processes[0].left_out
+        """What the other labels predict for the rows ``checked``."""
 
         self._trees, self.tree_share = None, 0.0
-        if is_narrow and n > 1 and targets.shape[1] <= _MOST_TREE_CLASSES:
+        if is_table and n > 1 and outputs <= _MOST_TREE_CLASSES:
             self._trees = Trees(points.features, targets, seed)
-            change = self._trees.left_out - self.left_out
-            self.tree_share = _best_share(change, targets - self.left_out)
+            change = self._trees.left_out[self.checked] - self.left_out
+            self.tree_share = _best_share(change, weighted[self.checked] - self.left_out)
             self.left_out += self.tree_share * change
 
+    def leave_each_out(self) -> Array:
+        """``left_out`` for all labelled rows, in their order. Many labels need a second fit."""
+        outputs = np.empty(self._labels[2].shape)
+        if len(self.checked) == len(outputs):
+            outputs[self.checked] = self.left_out
+            return outputs
+        for rows in self._parts:
+            outputs[rows] = self._process(rows, len(rows)).left_out
+        if self._trees:
+            outputs += self.tree_share * (self._trees.left_out - outputs)
+        return outputs
+
     def predict(self, points: Points) -> Array:
-        parts = track(nx.blocks(len(points), max(128, self.left_out.shape[1])), "Predicting")
-        return np.concatenate([self._predict(points[part]) for part in parts])
+        parts = nx.blocks(len(points), max(1024, self.left_out.shape[1]))
+        return np.concatenate(
+            nx.in_parallel(lambda part: self._predict(points[part]), parts, "Predicting")
+        )
+
+    def _process(self, rows: Rows, checked: int) -> Process:
+        geometry, points, targets = self._labels
+        return Process(geometry, self.kernel, points[rows], targets[rows], checked)
 
     def _predict(self, points: Points) -> Array:
         outputs = np.mean([each.predict(points) for each in self._processes], axis=0, dtype=float)
@@ -58,6 +81,20 @@ class Blend:
 
 def _dealt(rows: Rows, most: int) -> list[Rows]:
     return np.array_split(rows, -(-len(rows) // most))
+
+
+def _evened(targets: Array) -> Array:
+    """One-hot labels, without half of the differences in class counts that chance explains.
+
+    A class that happens to have few labels would otherwise lose its rows to its neighbours. Counts
+    that vary more than Poisson's law allows are real skew, and are kept.
+    """
+    counts = (targets > 0).sum(axis=0)
+    mean = counts.mean()
+    real = max(counts.var(ddof=1) - mean, 0)
+    expected = mean + (counts - mean) * real / (real + mean)
+    weighted = (targets > 0) * np.sqrt(expected / counts)
+    return np.asarray(weighted - weighted.mean(axis=1, keepdims=True))
 
 
 def _best_share(change: Array, errors: Array) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 from albench import Array
 from albench import numerics as nx
 from albench_plugins.geometry import Geometry, Points
+from albench_plugins.symmetric import lower_half
 
 JITTER = 0.003
 """This share of each row's variance is noise, so that no label is taken as exact."""
@@ -37,8 +38,8 @@ class Kernel:
         return np.asarray(points.features * np.sqrt(self.relevance))
 
     def curved(self, A: Array, B: Array) -> Array:
-        """The curved view of stretched features, without its weight."""
-        reach = distances(A, B, self.weights.sharpness)
+        """The curved view between rows that were made by ``sides``, without its weight."""
+        reach = distances(A, B)
         table = np.negative(reach)
         np.exp(table, out=table)
         reach += 1
@@ -46,17 +47,20 @@ class Kernel:
         return np.asarray(table)
 
     def table(self, geometry: Geometry, points: Points) -> Array:
-        """The covariance of these rows' labels, without their noise."""
-        n, weights = len(points), self.weights
-        stretched, flat = self.stretched(points), self.flat(points)
-        table = np.zeros((n, n), geometry.dtype)
+        """The lower half of the covariance of these rows' labels, without their noise."""
+        weights, flat = self.weights, self.flat(points)
+        left, right = sides(self.stretched(points), weights.sharpness)
+        graphs = weights.near_graph, weights.far_graph
+
+        def between(rows: slice, columns: slice) -> Array:
+            strip = weights.curved * self.curved(left[rows], right[columns])
+            strip += flat[rows] @ flat[columns].T
+            strip += geometry.by_graphs(points.shares_of(rows), points.shares_of(columns), graphs)
+            return strip
+
+        table = lower_half(len(points), geometry.dtype, between)
         if points.terms is not None:
-            table = nx.inner(weights.terms * points.terms, points.terms)
-        for which, weight in enumerate([weights.near_graph, weights.far_graph]):
-            geometry.add_graph(table, which, points, weight)
-        for part in nx.blocks(n, 8 * n):
-            table[part] += weights.curved * self.curved(stretched[part], stretched)
-            table[part] += flat[part] @ flat.T
+            table += nx.inner(weights.terms * points.terms, points.terms)
         return table
 
     def flat(self, points: Points) -> Array:
@@ -71,12 +75,15 @@ class Kernel:
         )
 
 
-def distances(A: Array, B: Array, sharpness: float) -> Array:
+def sides(A: Array, sharpness: float) -> tuple[Array, Array]:
+    """The rows in a left and a right form, whose inner products are ``3 sharpness ‖a - b‖²``."""
+    ones, norms = np.ones((len(A), 1), A.dtype), nx.squared_norms(A)[:, None].astype(A.dtype)
+    return np.hstack([A, norms, ones]), 3 * sharpness * np.hstack([-2 * A, ones, norms])
+
+
+def distances(left: Array, right: Array) -> Array:
     """``r = √(3 sharpness) ‖a - b‖``. The curved view is Matérn's kernel, ``(1 + r) exp(-r)``."""
-    ones = np.ones((max(len(A), len(B)), 1), A.dtype)
-    left = np.hstack([A, nx.squared_norms(A)[:, None], ones[: len(A)]])
-    right = np.hstack([-2 * B, ones[: len(B)], nx.squared_norms(B)[:, None]])
-    table = left @ (3 * sharpness * right).T
+    table = left @ right.T
     np.clip(table, 0, 1600, out=table)  # farther, exp(-r) would be a slow subnormal number
     return np.asarray(np.sqrt(table, out=table))
 

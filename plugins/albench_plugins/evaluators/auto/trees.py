@@ -5,31 +5,39 @@ import sklearn
 from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
 
 from albench import Array
+from albench import numerics as nx
 
 _TREES = 20
 _FOLDS = 5
 _MOST_FEATURES_TRIED = 64
+_WORTH_THREADS = 10_000
 
 
 class Trees:
     """Each tree goes without a fifth of the labels, which it then predicts."""
 
     def __init__(self, features: Array, targets: Array, seed: int) -> None:
-        X, random = np.ascontiguousarray(features, np.float32), np.random.RandomState(seed)
+        X, rng = np.ascontiguousarray(features, np.float32), np.random.default_rng(seed)
         self._centre = 0 if targets.shape[1] == 1 else 1 / targets.shape[1]
         kind = ExtraTreeClassifier if self._centre else ExtraTreeRegressor
         y = targets.argmax(axis=1) if self._centre else targets[:, 0]
-        self._trees, self.left_out = [], np.zeros(targets.shape)
-        with sklearn.config_context(skip_parameter_validation=True):
-            for _ in range(_TREES // _FOLDS):
-                folds = random.permutation(len(X)) % _FOLDS
-                for held in folds == np.arange(_FOLDS)[:, None]:
-                    model = kind(
-                        max_features=min(X.shape[1], _MOST_FEATURES_TRIED), random_state=random
-                    )
-                    self._trees.append(model.fit(X, y, 1.0 - held, check_input=False).tree_)
-                    self.left_out[held] += self._outputs(self._trees[-1], X[held])
-        self.left_out *= _FOLDS / _TREES
+        dealings = [rng.permutation(len(X)) % _FOLDS for _ in range(_TREES // _FOLDS)]
+        held = [folds == fold for folds in dealings for fold in range(_FOLDS)]
+        seeds = rng.integers(2**31, size=_TREES).tolist()
+
+        def grow(k: int) -> "sklearn.tree._tree.Tree":
+            model = kind(max_features=min(X.shape[1], _MOST_FEATURES_TRIED), random_state=seeds[k])
+            with sklearn.config_context(skip_parameter_validation=True):
+                return model.fit(X, y, 1.0 - held[k], check_input=False).tree_
+
+        # Small trees spend their time in Python, where threads only hinder each other.
+        is_large = X.size >= _WORTH_THREADS
+        self._trees = (
+            nx.in_parallel(grow, range(_TREES)) if is_large else [*map(grow, range(_TREES))]
+        )
+        self.left_out = np.zeros(targets.shape)
+        for tree, rows in zip(self._trees, held, strict=True):
+            self.left_out[rows] += self._outputs(tree, X[rows]) * _FOLDS / _TREES
 
     def predict(self, features: Array) -> Array:
         X = np.ascontiguousarray(features, np.float32)

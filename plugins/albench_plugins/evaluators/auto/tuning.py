@@ -1,28 +1,43 @@
-"""Choosing the kernel under which the labels are most probable.
+"""Choosing the kernel by how well it explains the labels.
 
-This evidence stays valid on rows that were chosen for being hard, unlike cross-validation.
+Two measures add up. The evidence stays valid on rows that were chosen for being hard, but takes
+classes for amounts. The probability of each left-out label knows that only the best class counts.
 """
+
+from functools import partial
 
 import numpy as np
 
 from albench import Array
 from albench import numerics as nx
-from albench_plugins.evaluators.auto.kernel import JITTER, Kernel, Weights, add_noise, distances
+from albench_plugins.evaluators.auto.calibration import has_company, likeliest_slope, probabilities
+from albench_plugins.evaluators.auto.kernel import (
+    JITTER,
+    Kernel,
+    Weights,
+    add_noise,
+    distances,
+    sides,
+)
 from albench_plugins.geometry import GRAPHS, Geometry, Points
 
-_USUAL = Weights(0.1, 0.2, 0.3, 0.3, 3.0, 0.3, 0.7, 0.1, 0.5)
+_USUAL = Weights(0.1, 0.5, 0.3, 0.3, 3.0, 0.3, 0.7, 0.15, 0.5)
 """The medians of the weights' log-normal priors."""
 _SPREAD = Weights(1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.0)
 _RELEVANCE_SPREAD = 0.55
 """The scale of a log relevance's prior: Student's t, so that a few features may stand far out."""
 _FREEDOM = 3
-_STEPS = 12
+_STEPS = 7
+_FIRST_STEP = 0.55
+"""As a share of the prior's spread."""
 _MOST_OUTPUTS = 3
 """The columns of one-hot labels repeat each other, and count as at most this many."""
+_MOST_LEFT_OUT_WEIGHT = 3
+"""Left-out labels weigh 1 for each class beyond two. With two classes they only add noise."""
 
 
-class Evidence:
-    """The log probability of some labels, with the labels' scale fitted, as a function of a vector.
+class Merit:
+    """How well a kernel explains some labels, as a function of a vector.
 
     The vector holds the log weights less the usual ones and, with ``relevances``, the features'
     log relevances.
@@ -32,10 +47,14 @@ class Evidence:
         self, geometry: Geometry, points: Points, targets: Array, relevances: bool
     ) -> None:
         self._geometry, self._points = geometry, points
-        self._targets = targets.astype(geometry.dtype)
+        if targets.shape[1] > 1:  # among many classes, most are absent from a block
+            targets = targets[:, (targets > 0).any(axis=0)]
+        self._targets, self._classes = targets.astype(geometry.dtype), targets.argmax(axis=1)
         n, terms, features = len(points), points.terms, points.features
         views = [np.ones((n, n)), nx.inner(points.principal, points.principal)]
-        views += [geometry.add_graph(np.zeros((n, n)), k, points, 1) for k in range(len(GRAPHS))]
+        views += [
+            geometry.by_graphs(points.shares, points.shares, alone) for alone in np.eye(len(GRAPHS))
+        ]
         views += [np.zeros((n, n)) if terms is None else nx.inner(terms, terms)]
         self._fixed = np.array(views, geometry.dtype).reshape(len(views), -1)
         self._unstretched = None if relevances else _products_and_distances(features)
@@ -61,7 +80,7 @@ class Evidence:
         curved = (1 + reach) * decay
         table = (np.array(weights[:count], A.dtype) @ self._fixed).reshape(n, n)
         table += curved + weights.linear * linear
-        slope = self._slope(add_noise(table, weights.noise))
+        slope = self._by_covariance(add_noise(table, weights.noise))
         by_noise = np.trace(slope)
         slope.flat[:: n + 1] *= 1 + JITTER
         steep = slope * decay
@@ -80,17 +99,31 @@ class Evidence:
         by_feature -= by_feature.sum() * kernel.relevance * self._geometry.variance
         return np.concatenate([by_weights, by_feature])
 
-    def _slope(self, table: Array) -> Array:
-        """The log evidence's derivative by each entry of the labels' covariance."""
+    def _by_covariance(self, table: Array) -> Array:
+        """The merit's derivative by each entry of the labels' covariance."""
         inverse = nx.positive_inverse(table)
         duals = inverse @ self._targets
         misfit = float(np.vdot(duals, self._targets)) or 1
         outputs = min(max(self._targets.shape[1] - 1, 1), _MOST_OUTPUTS)
-        return np.asarray(outputs / 2 * ((len(table) / misfit * duals) @ duals.T - inverse))
+        by_evidence = outputs / 2 * ((len(table) / misfit * duals) @ duals.T - inverse)
+        if (weight := min(self._targets.shape[1] - 2, _MOST_LEFT_OUT_WEIGHT)) <= 0:
+            return np.asarray(by_evidence)
+        return np.asarray(by_evidence + weight * self._by_left_out(inverse, duals))
+
+    def _by_left_out(self, inverse: Array, duals: Array) -> Array:
+        """The same for the left-out labels' log probability (Rasmussen and Williams, 5.4.2)."""
+        precision, counted = inverse.diagonal()[:, None], has_company(self._classes)
+        left_out = self._targets - duals / precision
+        slope = likeliest_slope(left_out[counted], self._classes[counted])
+        errors = probabilities(left_out, slope) - (self._targets > 0)
+        by_duals = slope * errors * counted[:, None] / precision
+        by_precision = np.vecdot(by_duals, duals)[:, None] / precision
+        across = (inverse @ by_duals) @ duals.T
+        return np.asarray(inverse @ (by_precision * inverse) - (across + across.T) / 2)
 
 
 def _products_and_distances(A: Array) -> tuple[Array, Array]:
-    return nx.inner(A, A), distances(A, A, 1.0)
+    return nx.inner(A, A), distances(*sides(A, 1.0))
 
 
 def prior_gradient(vector: Array, spread: Array) -> Array:
@@ -99,16 +132,17 @@ def prior_gradient(vector: Array, spread: Array) -> Array:
     return np.asarray(gradient)
 
 
-def likeliest_kernel(blocks: list[Evidence]) -> Kernel:
+def likeliest_kernel(blocks: list[Merit]) -> Kernel:
     """Climb the posterior by its gradient's signs, in steps that grow until a sign turns (Rprop).
 
     The blocks of labels count as independent.
     """
     spread = blocks[0].spread
     vector, before = np.zeros((2, len(spread)))
-    steps = 0.4 * spread
+    steps = _FIRST_STEP * spread
     for _ in range(_STEPS):
-        gradient = sum((each.gradient(vector) for each in blocks), prior_gradient(vector, spread))
+        parts = nx.in_parallel(partial(Merit.gradient, vector=vector), blocks)
+        gradient = sum(parts, prior_gradient(vector, spread))
         signs = np.sign(gradient) * (np.abs(gradient) > 1e-3)
         steps *= np.select([signs * before > 0, signs * before < 0], [1.2, 0.5], 1)
         vector, before = vector + signs * steps, signs

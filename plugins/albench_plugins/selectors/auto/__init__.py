@@ -1,0 +1,5 @@
+"""albench's own selector."""
+
+from albench_plugins.selectors.auto.selector import Auto
+
+__all__ = ["Auto"]
