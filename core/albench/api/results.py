@@ -49,6 +49,7 @@ class Results:
 
     @cached_property
     def summary(self) -> Summary:
+        """The statistics behind the verdict and the tables."""
         return summarize(self.run, self._names)
 
     @cached_property

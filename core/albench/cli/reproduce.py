@@ -18,7 +18,12 @@ def reproduce(
     context: typer.Context,
     name: Annotated[
         str | None,
-        typer.Argument(metavar="[NAME]", autocompletion=o.completer("studies"), show_default=False),
+        typer.Argument(
+            metavar="[NAME]",
+            help="The study to run.",
+            autocompletion=o.completer("studies"),
+            show_default=False,
+        ),
     ] = None,
     datasets: Annotated[
         list[str] | None,
