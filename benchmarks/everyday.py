@@ -34,7 +34,7 @@ RIVALS = (
     "loop / scikit-activeml, labelme",
 )
 EVERY = {"selector": work.selection, "learner": work.learning}
-_PATIENCE = (12, 1.5, 1, 1, 1, 1, 0)
+_PATIENCE = (7, 1.5, 1, 1, 1, 1, 0)
 """After each turn, the seconds within which another starts. The first pays for fresh memory."""
 _RELEASED_SECONDS = 70
 
