@@ -115,6 +115,13 @@ def test_with_no_selector_the_held_out_sets_stand_apart(suite):
     ]
 
 
+def test_a_part_shows_the_time_on_its_own_data_sets(suite):
+    rewrite("margin", lambda frame: frame.assign(seconds=2 + 3 * (frame.dataset == "wines")))
+    sheets = ranked().sheets()[:2]
+    times = [row[-1] for sheet in sheets for row in sheet.rows if row[0] == "margin"]
+    assert times == ["2.0 s", "5.0 s"]
+
+
 def fails_on_wine(pool, n):
     if pool.X.shape[1] == 13:
         raise ValueError("too much wine")

@@ -65,8 +65,8 @@ class Gains:
 
     points: pd.DataFrame
     """A column for each selector, with NaN where it has no result. The index says where."""
-    seconds: pd.Series
-    """By task and selector: the time that selection takes for a curve, as a mean over data sets."""
+    seconds: pd.DataFrame
+    """The time that selection takes for a curve: a row for each data set, a column a selector."""
     own: Sequence[str] = ()
     """The selectors that were run here, to be compared with the rest."""
 
@@ -91,7 +91,7 @@ class Gains:
             traits = {trait: getattr(identity, trait) for trait in _TRAITS}
             index = pd.MultiIndex.from_frame(part.index.to_frame().assign(**traits))
             parts.append(gains.set_axis(index))
-        return cls(pd.concat(parts), _typical_seconds(dict(scored), sets), own)
+        return cls(pd.concat(parts), _typical_seconds(dict(scored)), own)
 
     def level(self, name: str) -> pd.Index:
         """For each point, its dataset, evaluator, initial, budget, kind, task and so on."""
@@ -137,6 +137,9 @@ class Gains:
         values = self.by_family.fillna(self.by_family.min(axis=None) - 1)
         return rank({name: values[name].to_numpy() for name in values}).mean_ranks
 
+    def mean_seconds(self, selector: str) -> float:
+        return float(self.seconds.loc[self.level("dataset").unique(), selector].mean())
+
     def place(self, selector: str) -> int:
         """Equal mean ranks share a place."""
         return 1 + sum(each < self.mean_ranks[selector] for each in self.mean_ranks.values())
@@ -167,9 +170,8 @@ def _whole_means(values: pd.DataFrame, levels: list[str]) -> pd.DataFrame:
     return values.groupby(levels).mean().mask(values.isna().groupby(levels).any())
 
 
-def _typical_seconds(results: Mapping[Key, Result], sets: Mapping[str, SetIdentity]) -> pd.Series:
+def _typical_seconds(results: Mapping[Key, Result]) -> pd.DataFrame:
     """The median on each data set, since a first cell may have had code to compile."""
-    where = ["task", "selector", "dataset"]
-    rows = [(sets[k.dataset].task, k.selector, k.dataset, r.seconds) for k, r in results.items()]
-    medians = pd.DataFrame(rows, columns=[*where, "seconds"]).groupby(where)["seconds"].median()
-    return medians.groupby(where[:2]).mean()
+    rows = [(key.dataset, key.selector, result.seconds) for key, result in results.items()]
+    times = pd.DataFrame(rows, columns=["dataset", "selector", "seconds"])
+    return times.pivot_table("seconds", "dataset", "selector", "median")

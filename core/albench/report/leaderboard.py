@@ -14,6 +14,7 @@ from albench.report.sheets import duration
 
 HERE = " (here)"
 """Ends the name of a selector that was run here, if a shipped one has the same."""
+TEST_COLUMNS = ("verdict", "gain (interval)", "p", "won-tied-lost")
 
 _PARTS = {False: "development", True: "held-out"}
 _BANDS = 3
@@ -33,13 +34,13 @@ def standings(gains: Gains) -> Sheet:
         [
             f"→ {name}" if name in gains.own else name,
             f"{rank:.1f}",
-            *(_points(each[name]) for each in means),
-            duration(gains.seconds[gains.task, name]),
+            *(points(each[name]) for each in means),
+            duration(gains.mean_seconds(name)),
         ]
         for name, rank in gains.mean_ranks.items()
     ]
     return Sheet(
-        f"{scope(gains).capitalize()}: mean rank, gain over random in {_unit(gains)}, and "
+        f"{scope(gains).capitalize()}: mean rank, gain over random in {unit(gains)}, and "
         "selection time for a curve",
         ["selector", "rank", *columns, "time"],
         rows,
@@ -47,16 +48,17 @@ def standings(gains: Gains) -> Sheet:
 
 
 def tests(gains: Gains) -> Sheet:
-    rows = [
-        [*pair, _finding(test), _estimate(test), f"{test.p:.2g}", _record(gains, *pair)]
-        for pair, test in gains.tests.items()
-    ]
     return Sheet(
-        f"Typical gain in {_unit(gains)}: Wilcoxon's test across data sets, with Holm's correction",
-        ["selector", "against", "verdict", "gain (interval)", "p", "won-tied-lost"],
-        rows,
+        f"Typical gain in {unit(gains)}: Wilcoxon's test across data sets, with Holm's correction",
+        ["selector", "against", *TEST_COLUMNS],
+        [[*pair, *cells_of_test(gains, pair, test)] for pair, test in gains.tests.items()],
         text_columns=3,
     )
+
+
+def cells_of_test(gains: Gains, pair: tuple[str, str], test: Difference) -> list[str]:
+    """The entries under ``TEST_COLUMNS``."""
+    return [_finding(test), _estimate(test), f"{test.p:.2g}", _record(gains, *pair)]
 
 
 def breakdown(gains: Gains, selector: str) -> Sheet:
@@ -66,9 +68,9 @@ def breakdown(gains: Gains, selector: str) -> Sheet:
             name,
             str(len(part.by_dataset)),
             f"{part.place(selector)} of {len(part.mean_ranks)}",
-            *(_points(_mean(part, selector, other)) for other in others),
+            *(points(_mean(part, selector, other)) for other in others),
         ]
-        for name, part in _groups(gains)
+        for name, part in groups(gains)
     ]
     header = ["on", "sets", "place", *(f"over {name}" for name in others)]
     return Sheet(f"Where {selector} wins and loses: mean gains, not tested", header, rows)
@@ -92,7 +94,7 @@ def conclusion(gains: Gains, test: Difference) -> str:
     """As in "better, typically by +1.2 points"."""
     findings = {"unclear": "no difference is shown", "too few": "too few data sets to tell"}
     finding = findings.get(_finding(test), test.finding)
-    return f"{finding} (typically {_points(test.typical or 0)} {_unit(gains)})"
+    return f"{finding} (typically {points(test.typical or 0)} {unit(gains)})"
 
 
 def extremes(gains: Gains, selector: str) -> str:
@@ -101,7 +103,7 @@ def extremes(gains: Gains, selector: str) -> str:
     if (count := min(3, len(own) // 3)) == 0 or own.iloc[0] == own.iloc[-1]:
         return ""
     best, worst = (
-        ", ".join(f"{name} ({_points(gain)})" for name, gain in part.items())
+        ", ".join(f"{name} ({points(gain)})" for name, gain in part.items())
         for part in (own[::-1].head(count), own.head(count))
     )
     return f"Over random it does best on {best}, and worst on {worst}."
@@ -134,13 +136,13 @@ def _entry(gains: Gains, name: str) -> dict[str, Any]:
         "shipped": name not in gains.own,
         "place": gains.place(name),
         "gain": _number(gains.by_family[name].mean()),
-        "seconds": float(gains.seconds[gains.task, name]),
+        "seconds": gains.mean_seconds(name),
         "gains": {dataset: _number(gain) for dataset, gain in by_dataset.items()},
         "against": {other: test for (one, other), test in gains.tests.items() if one == name},
     }
 
 
-def _groups(gains: Gains) -> Iterator[tuple[str, Gains]]:
+def groups(gains: Gains) -> Iterator[tuple[str, Gains]]:
     """Each way of dividing the results, if it gives more than one part."""
     ways = (
         [(str(kind), part) for kind, part in gains.split("kind")],
@@ -181,8 +183,8 @@ def _finding(test: Difference) -> str:
 
 
 def _estimate(test: Difference) -> str:
-    ends = "" if test.low is None else f" ({_points(test.low)}, {_points(test.high or 0)})"
-    return _points(test.typical or 0) + ends
+    ends = "" if test.low is None else f" ({points(test.low)}, {points(test.high or 0)})"
+    return points(test.typical or 0) + ends
 
 
 def _record(gains: Gains, one: str, other: str) -> str:
@@ -190,11 +192,11 @@ def _record(gains: Gains, one: str, other: str) -> str:
     return "-".join(str(np.count_nonzero(signs == sign)) for sign in (1, 0, -1))
 
 
-def _unit(gains: Gains) -> str:
+def unit(gains: Gains) -> str:
     return "points" if gains.task == "classification" else "% of random's error"
 
 
-def _points(gain: float) -> str:
+def points(gain: float) -> str:
     return "none" if np.isnan(gain) else POINTS.change(round(gain, 3) + 0.0)  # never -0.0
 
 
