@@ -15,10 +15,11 @@ _MINILM = "all-MiniLM-L6-v2"
 
 _RESULTS = Path(__file__).with_name("references")
 _RANKED = (
-    *("auto", "refine", "uherding", "maxherding", "probcover", "typiclust", "kmeans", "coreset"),
-    *("margin", "entropy", "least-confidence", "committee", "badge", "bait", "epig"),
-    *("lapgod", "kernel-lapgod", "alnr", "god", "aod", "ted", "lod", "maed", "lapdod"),
+    *("auto", "refine", "uherding", "maxherding", "probcover", "typiclust", "coreset"),
+    *("margin", "entropy", "least-confidence", "badge", "bait"),
+    *("lapgod", "kernel-lapgod", "alnr", "ted", "maed"),
 )
+_RANKED_ON_QUICK = (*_RANKED, "kmeans", "committee", "epig", "god", "aod", "lod", "lapdod")
 
 _DEVELOPMENT = {
     "table": """
@@ -63,7 +64,7 @@ class Standard(Suite):
     budgets: ClassVar[Sequence[int]] = (10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
     initial = (0, 10)
     references: ClassVar[References] = References(
-        _RESULTS / "standard", _RANKED, repeats=3, version=1, sample="blobs"
+        _RESULTS / "standard", _RANKED, repeats=1, version=1, sample="breast-cancer"
     )
 
     def members(self) -> list[Member]:
@@ -87,7 +88,9 @@ class Quick(Suite):
 
     budgets = (10, 15, 20, 30, 50, 70, 100)
     initial = (0, 10)
-    references = References(_RESULTS / "quick", _RANKED, repeats=3, version=1, sample="blobs")
+    references = References(
+        _RESULTS / "quick", _RANKED_ON_QUICK, repeats=3, version=1, sample="blobs"
+    )
 
     def members(self) -> list[Member]:
         tables = ("blobs", "breast-cancer", "circles", "gaussians", "iris", "moons", "wine")

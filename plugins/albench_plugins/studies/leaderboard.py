@@ -17,7 +17,7 @@ class Leaderboard(Reproduction):
     labels: Count = Quick.budgets[-1]
     without: tuple[str, ...] = ()
 
-    repeats = Standard.references.repeats
+    repeats = Quick.references.repeats
     datasets = tuple(member.name for member in Quick().members())
 
     def run(self, bench: Bench) -> Findings:
@@ -26,7 +26,7 @@ class Leaderboard(Reproduction):
 
         if len(Shortened.budgets) < 2:
             raise InputError(f"leaderboard needs at least {Standard.budgets[1]} labels.")
-        ranked = Standard.references.selectors
+        ranked = Quick.references.selectors
         for name in set(self.without) - set(ranked):
             raise InputError(f"'{name}' is not on the leaderboard. {suggest(name, ranked)}")
         selectors = ["random", *(name for name in ranked if name not in self.without)]
