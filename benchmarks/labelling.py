@@ -1,4 +1,4 @@
-"""The figures of docs/labelling.md, from simulated labelling jobs.
+"""The figures of docs/status.md and docs/annotators.md, from simulated labelling jobs.
 
 python -m benchmarks.labelling score      # coverage and width of the interval; calibration
 python -m benchmarks.labelling suspects   # beside cleanlab, which it needs
