@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import RegressorMixin
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from threadpoolctl import threadpool_limits
 
 from albench import Array, Matrix
 from albench import numerics as nx
@@ -16,6 +17,8 @@ from albench_plugins.evaluators.base import Classifier, Estimator
 
 _SPARSE_COLUMNS = 1000
 """The trees need dense rows, so of sparse ones they get the columns that are filled most often."""
+_WORTH_THREADS = 1000
+"""With fewer labels, threads spend longer waiting for each other than they save."""
 
 
 class _Boosting(Estimator):
@@ -37,7 +40,9 @@ class _Boosting(Estimator):
             max_features=0.3,
             early_stopping=False,
             random_state=self.random_state,
-        ).fit(self._dense(X), y, sample_weight=weights)
+        )
+        with threadpool_limits(1 if len(y) < _WORTH_THREADS else None, "openmp"):
+            self.model_.fit(self._dense(X), y, sample_weight=weights)
 
     def _apply(self, method: str, X: Matrix) -> Array:
         X = self._new_rows(X)
