@@ -26,7 +26,7 @@ def on_dataset(comparison: Comparison) -> str:
     if best := comparison.winner:
         sentences = [*_winner(comparison, best), *_runners_up(comparison, best)]
     elif open_ended:
-        sentences = [f"Inconclusive on {where}: no selector is shown to beat {reference}."]
+        sentences = [f"Unclear on {where}: no selector is shown to beat {reference}."]
     else:
         sentences = [f"On {where}, {reference} did best."]
     if losers:
@@ -118,7 +118,7 @@ def across_datasets(ranking: Ranking, curves: Curves, with_families: bool) -> st
             text += f" On the median data set, {winners[0]} needs {_per_hundred(curves, share)}"
             text += f" that {reference} needs: {reduction(curves, share)}."
     else:
-        text = f"Inconclusive across {where}: {lead}. No selector is shown to beat {reference}."
+        text = f"Unclear across {where}: {lead}. No selector is shown to beat {reference}."
         if not ranking.has_enough_datasets:
             text += f" A verdict needs at least {ranking.needed} {units}."
         elif (hidden := max(gain.high or 0 for gain in ranking.gains.values())) > 0:

@@ -1,5 +1,6 @@
 """A report for the terminal. Everything is printed as ``Text``, so that no name is markup."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -91,7 +92,7 @@ def _show_comparison(console: Console, comparison: Comparison, draw: bool) -> No
 def show_sheet(console: Console, sheet: Sheet) -> None:
     """Numbers are never cut: words give way, and columns that do not fit go on below."""
     say(console, sheet.title)
-    widths = _widths(sheet)
+    widths = _widths(sheet, console.width)
     for number, columns in enumerate(_blocks(sheet, console.width)):
         grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
         for k in columns:
@@ -99,7 +100,7 @@ def show_sheet(console: Console, sheet: Sheet) -> None:
             if k < sheet.text_columns:
                 grid.add_column(name, overflow="fold")
             else:
-                grid.add_column(name, justify="right", overflow="fold", min_width=widths[k])
+                grid.add_column(name, justify="right", overflow="fold", width=widths[k])
         for row in range(len(sheet.rows)):
             grid.add_row(*(_entry(sheet, row, k) for k in columns))
         console.print(*[""] * (number > 0), grid)
@@ -114,10 +115,19 @@ def _entry(sheet: Sheet, row: int, column: int) -> Text:
     return Text.assemble((for_terminal(text), style.strip()))
 
 
-def _widths(sheet: Sheet) -> list[int]:
-    """The least for each column. Names, and headers, may take several lines."""
+def _widths(sheet: Sheet, width: int) -> list[int]:
+    """The least for each column. Headers break between words if that keeps the table whole."""
+    whole = _widths_under(sheet, sheet.header)
+    longest_words = [max(name.split(), key=cell_len, default="") for name in sheet.header]
+    broken = _widths_under(sheet, longest_words)
+    room = width - _GAP * (len(whole) - 1)
+    return broken if sum(broken) <= room < sum(whole) else whole
+
+
+def _widths_under(sheet: Sheet, header: Sequence[str]) -> list[int]:
+    """Long names, and long headers, take several lines."""
     found = []
-    for k, (name, *entries) in enumerate(zip(sheet.header, *sheet.rows, strict=True)):
+    for k, (name, *entries) in enumerate(zip(header, *sheet.rows, strict=True)):
         longest = max(map(cell_len, entries), default=0)
         widest = max(longest, min(cell_len(name), _NAME_WIDTH))
         found.append(min(widest, _NAME_WIDTH) if k < sheet.text_columns else widest)
@@ -126,7 +136,7 @@ def _widths(sheet: Sheet) -> list[int]:
 
 def _blocks(sheet: Sheet, width: int) -> list[list[int]]:
     """The columns in groups that fit. Each begins with the columns of words."""
-    widths, words = _widths(sheet), list(range(sheet.text_columns))
+    widths, words = _widths(sheet, width), list(range(sheet.text_columns))
     blocks = [words.copy()]
     for column in range(len(words), len(widths)):
         needed = sum(widths[k] + _GAP for k in blocks[-1]) + widths[column]

@@ -31,7 +31,7 @@ def test_few_false_winners_and_planted_effects_are_found():
 
 def test_three_repeats_are_inconclusive_and_say_what_could_hide():
     verdict = study({"d": noisy(np.random.default_rng(0), {"random": 0, "a": 0.15}, 3)}).verdict
-    assert verdict.startswith("Inconclusive")
+    assert verdict.startswith("Unclear")
     assert "points of accuracy could still hide" in verdict
     assert "at least 6 repeats" in verdict
 
@@ -155,7 +155,7 @@ EFFECTS = {"random": 0, "good": 0.05, "twin": 0.05, "bad": -0.05}
 def test_data_sets_are_the_units_across_data_sets():
     rng = np.random.default_rng(0)
     first, *_ = study({str(k): noisy(rng, EFFECTS) for k in range(5)}).verdict.splitlines()
-    assert first.startswith("Inconclusive across 5")
+    assert first.startswith("Unclear across 5")
     assert first.endswith("needs at least 6 data sets.")
     summary = study({str(k): noisy(rng, EFFECTS) for k in range(10)})
     first, *_ = summary.verdict.splitlines()
@@ -169,7 +169,7 @@ def test_one_family_counts_once():
     family = {f"gaussians[n={n}]": noisy(rng, EFFECTS) for n in range(300, 308)}
     assert study(family).ranking is None
     summary = study(family | {"wine": noisy(rng, EFFECTS)})
-    assert summary.verdict.startswith("Inconclusive across 2 families of data sets")
+    assert summary.verdict.startswith("Unclear across 2 families of data sets")
     assert "The 8 data sets of the family gaussians count as one." in summary.caveats
 
 

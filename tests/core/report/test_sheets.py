@@ -168,6 +168,14 @@ def test_columns_that_do_not_fit_go_on_below():
     assert words.count("iris") > 1
 
 
+def test_headers_take_two_lines_before_a_table_splits():
+    header = ["selector", "verdict", "labels needed", "gain (95% interval)", "area", "time"]
+    row = ["my_idea.py:Outermost[order=2]", "unclear", "not reached", "-10.4 ± 3.2", "90.0", "5 ms"]
+    console = Console(file=io.StringIO(), width=80)
+    terminal.show_sheet(console, albench.Sheet("t", header, [row], 2))
+    assert " ".join(row).split() in map(str.split, console.file.getvalue().splitlines())
+
+
 def test_budgets_that_count_cost_say_so():
     run = one_table()
     run.datasets[0].counts_cost = True
