@@ -35,19 +35,18 @@ def check(
     from albench.errors import Skip
     from albench.feedback import track
     from albench.report.terminal import say
-    from albench.testing import CheckFailed, checks_for
+    from albench.testing.running import checks_for, outcomes
 
     lines, failed = [], 0
     with watching():
         checks = checks_for(spec, samples or ())
-        for each in track(checks, "Checking"):
-            try:
-                each()
+        for each, outcome in outcomes(track(checks, "Checking")):
+            if outcome is None:
                 lines.append((f"ok    {each}", ""))
-            except Skip as reason:
-                lines.append((f"skip  {each}: {reason}", "dim"))
-            except CheckFailed as failure:
-                lines.append((f"FAIL  {failure}", "red"))
+            elif isinstance(outcome, Skip):
+                lines.append((f"skip  {each}: {outcome}", "dim"))
+            else:
+                lines.append((f"FAIL  {outcome}", "red"))
                 failed += 1
     for line, style in lines:
         say(Console(soft_wrap=True), line, style)

@@ -2,8 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -99,15 +98,26 @@ def check(plugin: Any, samples: Iterable[str | Path] = ()) -> None:
 
     >>> check("random")
     """
-    failures = []
-    for each in checks_for(plugin, samples):
-        try:
-            with suppress(Skip):
-                each()
-        except CheckFailed as failure:
-            failures.append(str(failure))
-    if failures:
+    found = outcomes(checks_for(plugin, samples))
+    if failures := [str(outcome) for _, outcome in found if isinstance(outcome, CheckFailed)]:
         raise CheckFailed("\n".join(failures))
+
+
+def outcomes(checks: Iterable[Check]) -> Iterator[tuple[Check, Skip | CheckFailed | None]]:
+    """Run the checks. An error is explained once, since a later check's remedy would mislead."""
+    first_with: dict[tuple[str, str], Check] = {}
+    for each in checks:
+        try:
+            each()
+        except Skip as reason:
+            yield each, reason
+        except CheckFailed as failure:
+            problem = str(failure).removeprefix(str(each)).splitlines()[0]
+            first = first_with.setdefault((each.label, problem), each)
+            repeated = CheckFailed(f"{each}: the same error as in {first.name}")
+            yield each, failure if first is each else repeated
+        else:
+            yield each, None
 
 
 def parametrize_with_checks(plugins: Iterable[Any]) -> Any:

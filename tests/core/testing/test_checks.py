@@ -174,6 +174,8 @@ def test_the_command_shows_the_smallest_input_and_the_remedy(cli):
     assert "Smallest failing input: X=[[" in out
     assert "y=[0, None], n=1" in out
     assert "To mend it: Return exactly n distinct members" in out
+    assert "duplicate_rows: the same error as in distinct_valid_rows" in out
+    assert "zero distances" not in out
     assert "Did you mean 'margin'" in cli("check margn", expect=2).err
     with pytest.raises(CheckFailed, match="no candidate"):
         check("bad.py:first")
