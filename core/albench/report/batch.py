@@ -13,6 +13,8 @@ from albench.report.files import as_csv, check_writable, write_atomically
 from albench.report.text import for_terminal
 
 _CELL_LIMIT, _COLUMN_LIMIT, _ROW_LIMIT = 32_767, 16_384, 1_048_575
+_NARROWEST, _WIDEST = 14, 60
+"""The width of a workbook's columns, in characters."""
 _UNSHOWN = set(OWN_NAMES) - {SUGGESTION}
 
 
@@ -41,7 +43,7 @@ def write_batch(batch: Any, path: Path | None, to_label: bool = True) -> None:
         text = as_csv(rows)
         sys.stdout.buffer.write((for_terminal(text) if sys.stdout.isatty() else text).encode())
     elif path.suffix.lower() == ".xlsx":
-        write_atomically(path, _workbook(rows))
+        write_atomically(path, _workbook(rows, wrap=to_label))
     elif path.suffix.lower() == ".jsonl":
         lines = [
             json.dumps(record, ensure_ascii=False) + "\n" for record in _records(rows, to_label)
@@ -66,17 +68,19 @@ def _records(rows: list[list[Any]], to_label: bool) -> list[dict[str, Any]]:
     return records
 
 
-def _workbook(rows: list[list[Any]]) -> bytes:
+def _workbook(rows: list[list[Any]], wrap: bool) -> bytes:
     """Every cell of the user's is stored as text, so that 007 and =1+1 stay as they are."""
     from xlsxwriter import Workbook
 
-    longest = max(len(str(cell)) for row in rows for cell in row)
-    if longest > _CELL_LIMIT or len(rows[0]) > _COLUMN_LIMIT or len(rows) > _ROW_LIMIT:
+    longest = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    if max(longest) > _CELL_LIMIT or len(rows[0]) > _COLUMN_LIMIT or len(rows) > _ROW_LIMIT:
         raise InputError("This is too large for a workbook's cells or sheet. Write a .csv file.")
     with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
         sheet = book.add_worksheet("batch")
-        text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
-        sheet.set_column(2, len(rows[0]) - 1, 14, text)
+        text = book.add_format({"num_format": "@", "text_wrap": wrap})
+        bold = book.add_format({"bold": True})
+        for c, length in enumerate(longest[2:], 2):
+            sheet.set_column(c, c, min(max(length + 2, _NARROWEST), _WIDEST), text)
         sheet.freeze_panes(1, 0)
         for r, row in enumerate(rows):
             for c, cell in enumerate(row):

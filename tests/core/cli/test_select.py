@@ -1,5 +1,6 @@
 import csv
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -104,6 +105,15 @@ def test_a_workbook_keeps_text_as_text_and_reads_back(cli):
         engine_kwargs={"options": {"strings_to_formulas": False}},
     )
     assert "6 of 60 rows are labelled" in cli("select data.csv -n 3 --labels filled.xlsx").err
+
+
+def test_a_workbook_shows_long_texts_whole(cli):
+    texts = [f"Story {k} goes on" + " and on" * 30 for k in range(9)]
+    pd.DataFrame({"story": texts, "size": X[:9, 0].round(2)}).to_csv("news.csv", index=False)
+    cli("select news.csv -n 3 -s random -o batch.xlsx")
+    with ZipFile("batch.xlsx") as book:
+        assert b'<col min="3" max="3" width="60' in book.read("xl/worksheets/sheet1.xml")
+        assert b'wrapText="1"' in book.read("xl/styles.xml")
 
 
 def test_foreign_batches_are_refused(cli, table):
