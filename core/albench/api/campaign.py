@@ -219,6 +219,8 @@ class Campaign(BaseCampaign):
             return self._results.status(self._goal, test, metric)
 
     def _positions(self, given: Iterable[int]) -> Rows:
+        if not np.iterable(given):
+            raise InputError(f"rows must be a list of row positions, such as [{given}].")
         rows, count = np.array(list(given)), self.problem.X.shape[0]
         if rows.ndim != 1 or (len(rows) and rows.dtype.kind not in "iu"):
             raise InputError("rows must hold row positions: whole numbers from 0.")

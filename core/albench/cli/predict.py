@@ -59,6 +59,7 @@ def predict(
             labelling.check_output(context, output, file, rows)  # it may have appeared meanwhile
             write_predictions(table, output)
             given = int((table["source"] == "label").sum())
-            note(f"{output} has {given:,} given labels and {len(table) - given:,} predictions.")
+            own = f"{given:,} given labels and " if given else ""
+            note(f"{output} has {own}{len(table) - given:,} predictions.")
         parts = [] if output else csv_parts(table)
     print_csv(parts)  # once the progress is cleared away

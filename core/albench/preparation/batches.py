@@ -142,7 +142,9 @@ class Batches:
         if {"id", "annotator"} <= set(columns) and len(others) == 1:  # Label Studio's question
             found.append(others[0])
         if not found:
-            raise InputError(f"it has no column '{self.label}'.")
+            raise InputError(
+                f"it has no column '{self.label}'. The answers belong under that name."
+            )
         filled = (
             name for name in found if not spelling.as_text(columns[name]).isin(["", "[]"]).all()
         )

@@ -24,7 +24,7 @@ from albench.preparation.reading import given_labels, is_path, read_any, read_fi
 from albench.preparation.schema import Schema, fit_schema
 from albench.preparation.tables import label_column, possible_labels, stated_task, table_mark
 from albench.preparation.typos import refuse_typos
-from albench.preparation.unlabelled import holds_word, unlabelled_words
+from albench.preparation.unlabelled import holds_word, label_keys, unlabelled_words
 from albench.registry.catalog import Registry
 
 
@@ -61,7 +61,10 @@ class PartlyLabelled:
         if len(disputed := np.unique(log.disputed["row"])):
             ties = f"Left out for a tie: {len(log.tied):,}. " if is_class and len(log.tied) else ""
             note(f"Labels conflict in {listed_rows(disputed)}. {ties}status lists them all.")
-        if known.all():
+        X = self.batches.original.X
+        if isinstance(X, pd.DataFrame) and list(X.columns[:2]) == ["rank", "row"]:
+            note("This looks like a batch. Name your own file first, and batches after --labels.")
+        elif known.all():
             note(
                 "No row is without a label. If one of the labels means that there is none, pass "
                 "--unlabelled WORD. To test selectors on labelled data, use compare."
@@ -85,7 +88,7 @@ def load_partly_labelled(
     original = read_any(registry, given, options)
     original = original if y is None else replace(original, y=y)
     with errors_about(path):
-        label = label_column(original, options)
+        label = _label_column(original, options)
         if label is None and original.y is None and not batch_files:
             _require_no_hidden_label(original.X, options)
         own, task = (
@@ -101,8 +104,14 @@ def load_partly_labelled(
 
     final = batch_paths(adjudications)
     others = {each.resolve() for each in [*final, *([path] if path else [])]}  # a pattern's catch
-    later = [lines_of(each) for each in batch_paths(batch_files) if each.resolve() not in others]
+    files = [each for each in batch_paths(batch_files) if each.resolve() not in others]
+    later = [lines_of(each) for each in files]
     later += [lines_of(each).query("not waiting").assign(purpose=ADJUDICATION) for each in final]
+
+    def batches_with(key: str) -> list[Path]:
+        pairs = zip([*files, *final], later, strict=True)
+        return [file for file, lines in pairs if (label_keys(lines["label"]) == key).any()]
+
     log = _own_log(own, later, skip_word, path).then(*later)
     answers = (
         pd.Series(log.commonest(len(own))) if later else without(own, holds_word(own, [skip_word]))
@@ -111,7 +120,7 @@ def load_partly_labelled(
         decimal = table_mark(original.X, options)
         labels = encode(answers, task, decimal)
         if not options.accept_labels:
-            refuse_typos(labels)
+            refuse_typos(labels, batches_with)
         if labels.task == "classification" and len(log.tied):
             answers = without(answers, np.isin(answers.index, log.tied))
             labels = encode(answers, labels.task, decimal)
@@ -120,6 +129,15 @@ def load_partly_labelled(
         data, schema = fit_schema(original, label, options, decimal, labels, in_file)
     data = replace(data, y=without(answers, ~labels.known))
     return PartlyLabelled(data, labels, task, skip_word, decimal, schema, batches, log)
+
+
+def _label_column(data: Data, options: ReadOptions) -> str | None:
+    try:
+        return label_column(data, options)
+    except InputError as error:
+        if options.label is None:
+            raise
+        raise InputError(f"{error} If there is no label column yet, leave out --label.") from error
 
 
 def _own_log(own: Any, batches: list[Any], skip_word: str, path: Path | None) -> Log:

@@ -1,7 +1,8 @@
 """Labels that look like typing slips."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,14 +10,17 @@ import pandas as pd
 from albench.contracts.types import Array
 from albench.errors import InputError
 from albench.preparation.labels import Labels
-from albench.preparation.messages import listed_rows
+from albench.preparation.messages import listed, listed_rows
 from albench.preparation.unlabelled import label_keys
 
 _PAIRS = ({"0", "1"}, {"-1", "1"}, {"yes", "no"}, {"y", "n"}, {"true", "false"})
 
 
-def refuse_typos(labels: Labels) -> None:
-    """Stop at classes that look like typing slips. Being rare is not enough for that."""
+def refuse_typos(labels: Labels, batches_with: Callable[[str], list[Path]] | None = None) -> None:
+    """Stop at classes that look like typing slips. Being rare is not enough for that.
+
+    ``batches_with`` gives the batch files that hold a label, by its key.
+    """
     if labels.task == "regression":
         return
     names = label_keys(pd.Series(labels.classes, dtype=object)).tolist()
@@ -27,10 +31,12 @@ def refuse_typos(labels: Labels) -> None:
     }
     reasons |= dict(_joined(names))
     if reasons:
-        lines = [
-            f"  '{labels.classes[k]}' in {listed_rows(np.flatnonzero(labels.values == k))} {reason}"
-            for k, reason in sorted(reasons.items())[:20]
-        ]
+        lines = []
+        for k, reason in sorted(reasons.items())[:20]:
+            where = listed_rows(np.flatnonzero(labels.values == k))
+            if batches_with and (files := batches_with(names[k])):
+                where += f" (typed in {listed(files, 3)})"
+            lines.append(f"  '{labels.classes[k]}' in {where} {reason}")
         more = [f"  and {len(reasons) - 20:,} more"] * (len(reasons) > 20)
         advice = (
             "Correct them, pass --unlabelled WORD for one that means no label, or pass "

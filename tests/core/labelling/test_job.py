@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import albench
 from albench.preparation.batch_files import batch_paths
 from albench.preparation.reading import read_file
 from albench.preparation.spelling import as_text
@@ -247,3 +248,19 @@ def test_a_job_on_a_review(cli):
         False,
     )
     assert len(records(cli(f"predict {job} --labels batch*.csv").out)) == len(whole)
+
+
+def test_a_slip_is_traced_to_its_batch(cli):
+    write("good.csv", "row,label\n" + "".join(f"{k},business\n" for k in range(8)))
+    write("bad.csv", "row,label,annotator\n8,sport,Ana\n9,Busness,Ana\n")
+    error = cli(f"status {JOB} --labels good.csv bad.csv", expect=2).err
+    assert "'Busness' in row 9 (typed in bad.csv) looks like 'business'" in error
+
+
+def test_first_mistakes_are_told_the_way_out(cli):
+    assert "leave out --label" in cli(f"select {JOB} -n 5 --label topic", expect=2).err
+    assert "looks like a batch" not in cli(f"select {JOB} -n 9 -s random -o batch.csv").err
+    fill("batch.csv")
+    assert "This looks like a batch" in cli("status batch.csv -e logistic").err
+    with pytest.raises(albench.InputError, match=r"such as \[5\]"):
+        albench.Campaign("data.csv").tell(5, "Cat")
