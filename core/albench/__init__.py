@@ -1,4 +1,4 @@
-"""Benchmark active learning: which samples should you pay to label?
+"""Benchmark active learning: which rows should you pay to label?
 
 The public names are listed in ``__init__.pyi``. Each is imported on first use, so that
 ``albench --help`` does not wait for scikit-learn.

@@ -67,7 +67,7 @@ def _top(
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Benchmark active learning: which samples should you pay to label?"""
+    """Benchmark active learning: which rows should you pay to label?"""
 
 
 def run(arguments: list[str]) -> int:

@@ -90,7 +90,7 @@ def compare(
     *,
     reading: dict[str, Any],
 ) -> int:
-    """Find out which way of choosing samples to label works best on some data.
+    """Find out which way of choosing rows to label works best on some data.
 
     With neither -s nor -e, it also shows what select would achieve, and ends with a recommendation.
 
