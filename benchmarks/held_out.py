@@ -1,8 +1,9 @@
-"""The figures of docs/auto.md, on the standard suite's held-out sets. Tune nothing on them.
+"""The figures of docs/savings.md, on the standard suite's held-out sets. Tune nothing on them.
 
 python -m benchmarks.held_out saving regression selector pairs learner hard all-labels --keep FOLDER
 
-It needs the extra ``embed``, and about an hour of CPU.
+It needs the extra ``embed``, and about an hour of CPU. Empty the folder after any change to the
+code. The real crowds and ``all-labels`` are development sets, since no held-out set is like them.
 """
 
 import argparse
@@ -33,6 +34,7 @@ def mean_curves(pairs, name, settings):
 def savings(found, comparisons):
     """How many times fewer labels than the reference's last budget, and than it needs itself.
 
+    The second, strict figure is the one that ``compare`` gives and the manual quotes.
     A curve that never reaches the reference's last score counts as if it did at the last budget.
     """
     row, last = {}, found.index[-1]
