@@ -27,7 +27,7 @@ from threadpoolctl import threadpool_limits
 from albench import Array, Campaign, Data, Rows
 from albench.analysis.assessment import Assessment
 from albench.analysis.estimates import Evidence, one_hot, tallies
-from albench.analysis.learned import best
+from albench.analysis.learned import as_predictions
 from albench.contracts.arrays import take
 from albench.preparation.options import ReadOptions
 from albench.preparation.sources import Source, load_sources
@@ -111,7 +111,7 @@ def score(options: argparse.Namespace) -> None:
         predicted, on_new = table["prediction"].to_numpy(copy=True), campaign.predict(job.new_X)
         unlabelled = (table["source"] == "model").to_numpy()
         confidence, right = table["confidence"][unlabelled], (predicted == job.truth)[unlabelled]
-        predicted[learned.rows] = campaign._results.labels.decode(best(learned.held_out))
+        predicted[learned.rows] = campaign._results.labels.decode(as_predictions(learned.held_out))
         on_pool = as_test(metric, predicted, job.truth).value()
         true = as_test(metric, on_new, job.new_y).value()
         record = {
@@ -127,7 +127,7 @@ def score(options: argparse.Namespace) -> None:
             rows = rng.choice(len(on_new), size, replace=False)
             low, high = as_test(metric, on_new[rows], job.new_y[rows]).interval(rng)
             record[f"random {size}"] = high - low
-        if learned.classes:
+        if learned.n_classes:
             record["overconfidence"] = confidence.mean() - right.mean()
             record["ECE"] = calibration_error(confidence.to_numpy(), right) / len(right)
         records.append(record)

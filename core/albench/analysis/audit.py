@@ -22,11 +22,11 @@ def choose_audit(
     """
     one_in = 1 + len(free) // max(_MOST_SORTED, 10 * n)
     rows = rng.permutation(free)[::one_in]
-    places, sizes = _one_a_stratum(doubt(rows), min(n, len(rows)), rng)
+    places, sizes = _one_per_stratum(doubt(rows), min(n, len(rows)), rng)
     return rows[places], one_in * sizes
 
 
-def _one_a_stratum(doubt: Array, n: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+def _one_per_stratum(doubt: Array, n: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
     """``n`` places in ``doubt``, and the sizes of their strata.
 
     The rows are sorted by the chance that the model errs on them, and cut into ``n`` strata. One

@@ -19,15 +19,15 @@ def class_scores(model: Any, X: Matrix, classes: Rows) -> Array:
     There is a column for each of ``classes``, which are those that the model was trained on.
     """
     if hasattr(model, "predict_proba"):
-        known = as_scores(model.predict_proba(X))
+        scores = log_probabilities(model.predict_proba(X))
     elif hasattr(model, "decision_function"):
-        known = decision_values(model, X)
+        scores = decision_values(model, X)
     else:
-        known = np.ravel(model.predict(X))[:, None] == classes
-    return np.asarray(known, float)
+        scores = np.ravel(model.predict(X))[:, None] == classes
+    return np.asarray(scores, float)
 
 
-def as_scores(probabilities: Array) -> Array:
+def log_probabilities(probabilities: Array) -> Array:
     return np.asarray(np.log(np.maximum(probabilities, _LEAST_CHANCE)))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from msgspec import structs
 
-from albench.analysis.curves import Curves, collect, present
+from albench.analysis.curves import Curves, collect, without_missing
 from albench.analysis.paired import Difference, holm, t_test
 from albench.analysis.units import Units
 from albench.contracts.types import Array
@@ -71,7 +71,7 @@ def changes(before: Run, after: Run) -> list[Change]:
             "The studies share no result for one data set, condition, evaluator and selector."
         )
     found += _taken_together(found)
-    gains = (present(each) for _, each in found)
+    gains = (without_missing(each) for _, each in found)
     tests = holm({k: partial(t_test, each) for k, each in enumerate(gains) if len(each)})
     return [replace(change, gain=tests.get(k)) for k, (change, _) in enumerate(found)]
 
@@ -91,7 +91,7 @@ def _change(old: Curves, new: Curves, selector: str, failed: int) -> tuple[Chang
         name = old.dataset.name
         raise InputError(f"{name} is not the same data in both studies, so repeats do not pair up.")
     was = old.areas(selector)
-    change = Change(old.name, selector, old.units, float(present(was).mean()), failed)
+    change = Change(old.name, selector, old.units, float(without_missing(was).mean()), failed)
     gains = np.full(len(was), np.nan)
     if not (both := sorted(old.outcomes[selector].keys() & new.outcomes.get(selector, {}).keys())):
         return change, gains

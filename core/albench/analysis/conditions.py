@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from albench.analysis.curves import Curves, present
+from albench.analysis.curves import Curves, without_missing
 from albench.analysis.paired import Difference, Test, holm, t_test
 from albench.analysis.standings import Comparison
 
@@ -62,7 +62,7 @@ def _robustness(comparisons: list[Comparison]) -> Robustness:
 
 
 def _change(selector: str, first: Curves, other: Curves) -> Test | None:
-    changes = present(
+    changes = without_missing(
         other.gains(selector, first.reference) - first.gains(selector, first.reference)
     )
     correlation = max(

@@ -128,6 +128,6 @@ def area(scores: Array, budgets: list[int]) -> Array:
     return np.asarray(np.trapezoid(scores, budgets) / (budgets[-1] - budgets[0]))
 
 
-def present(values: Array) -> Array:
-    """Without the repeats that are missing."""
+def without_missing(values: Array) -> Array:
+    """A repeat that is missing has NaN."""
     return np.asarray(values[~np.isnan(values)])

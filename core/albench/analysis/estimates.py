@@ -11,7 +11,7 @@ from albench.contracts.types import Array, Rows
 
 METRICS = {"classification": ("accuracy", "balanced_accuracy"), "regression": ("rmse",)}
 _DRAWS = 2000
-_MOST_GROUPS = 1000
+_MOST_BUNDLES = 1000
 _DEPENDENCE = 1.1
 """Audit rows train each other's models, so their errors go together and vary a little more than
 those of test rows. The factor is from simulated jobs on development sets."""
@@ -33,7 +33,8 @@ class Score:
 def tallies(metric: str, predicted: Array, truth: Array) -> Array:
     """Shape (rows, 2, groups): what is right and wrong in each group, or 1 and the squared error.
 
-    For classes, ``truth`` has the chance of each; shape (rows, classes).
+    Balanced accuracy has a group for each class, and the other metrics have one group. For
+    classes, ``truth`` has the chance of each; shape (rows, classes).
     """
     if metric == "rmse":
         return np.column_stack([np.ones(len(truth)), (predicted - truth) ** 2])[:, :, None]
@@ -42,7 +43,7 @@ def tallies(metric: str, predicted: Array, truth: Array) -> Array:
     return by_class.sum(axis=2, keepdims=True) if metric == "accuracy" else by_class
 
 
-def score_of(metric: str, totals: Array) -> Array:
+def _score_of(metric: str, totals: Array) -> Array:
     """From totals of shape (..., 2, groups)."""
     first, second = totals[..., 0, :], totals[..., 1, :]
     if metric == "rmse":
@@ -88,7 +89,7 @@ class Evidence:
         mean = np.tensordot(self.weights, surprises, 1) / total
         parts = self.weights[:, None] * (surprises - mean).reshape(len(surprises), -1)
         rows = np.column_stack([self.weights, parts * self._widening(parts)])
-        weights, parts = np.hsplit(_in_groups(rng.permutation(rows)), [1])
+        weights, parts = np.hsplit(_bundled(rng.permutation(rows)), [1])
         factors = rng.exponential(size=(_DRAWS, len(parts)))
         drawn = self.weights[self.is_drawn]
         usual = np.average(self.expected[self.is_drawn], axis=0, weights=drawn) + mean
@@ -108,7 +109,7 @@ class Evidence:
         seen = self.observed.sum(axis=0)
         if self.metric == "balanced_accuracy" and not self.is_test:
             totals = np.maximum(totals, seen)  # a rare class has at least its labelled rows
-        return score_of(self.metric, totals.clip(1e-12)[..., seen.any(axis=0)])
+        return _score_of(self.metric, totals.clip(1e-12)[..., seen.any(axis=0)])
 
     def _widening(self, parts: Array) -> Array:
         """A sample with luckily few errors also varies too little: allow what the model expects."""
@@ -126,12 +127,12 @@ class Evidence:
         return np.asarray(np.eye(2)[:, :, None] * harm / harm.sum())
 
 
-def _in_groups(parts: Array) -> Array:
-    """Sums over groups of shuffled rows. They vary as the rows do, and are quicker to draw."""
-    if len(parts) <= _MOST_GROUPS:
+def _bundled(parts: Array) -> Array:
+    """Sums over bundles of shuffled rows. They vary as the rows do, and are quicker to draw."""
+    if len(parts) <= _MOST_BUNDLES:
         return parts
-    padded = np.pad(parts, [(0, -len(parts) % _MOST_GROUPS), (0, 0)])
-    return np.asarray(padded.reshape(-1, _MOST_GROUPS, parts.shape[1]).sum(axis=0))
+    padded = np.pad(parts, [(0, -len(parts) % _MOST_BUNDLES), (0, 0)])
+    return np.asarray(padded.reshape(-1, _MOST_BUNDLES, parts.shape[1]).sum(axis=0))
 
 
 def one_hot(labels: Rows, classes: int) -> Array:

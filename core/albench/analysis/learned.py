@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from albench.analysis.calibration import Calibration, as_scores, class_scores
+from albench.analysis.calibration import Calibration, class_scores, log_probabilities
 from albench.contracts.types import Array, Matrix, Rows
 from albench.feedback import NotesOnly, current_listener, listening, track
 
@@ -22,16 +22,17 @@ class Predictor:
     model: Any
     seen: Rows
     """The classes that it was trained on."""
-    classes: int
+    n_classes: int
     """The number of all classes; 0 in regression."""
 
     def outputs(self, X: Matrix) -> Array:
-        if not self.classes:
+        if not self.n_classes:
             return np.ravel(self.model.predict(X)).astype(float)
-        return self.widened(class_scores(self.model, X, self.seen))
+        return self.for_all_classes(class_scores(self.model, X, self.seen))
 
-    def widened(self, scores: Array) -> Array:
-        table = np.full((len(scores), self.classes), -np.inf)
+    def for_all_classes(self, scores: Array) -> Array:
+        """From a column for each class in ``seen``. The other classes score -∞."""
+        table = np.full((len(scores), self.n_classes), -np.inf)
         table[:, self.seen] = scores
         return table
 
@@ -42,14 +43,20 @@ class Predictor:
                 outputs = self.outputs(X[start : start + _BLOCK])
             yield outputs
 
+    def predict(self, X: Matrix) -> Array:
+        """Class numbers or amounts."""
+        return np.concatenate([as_predictions(each) for each in self.in_blocks(X)])
 
-def best(outputs: Array) -> Array:
-    """The predictions: class numbers or amounts."""
+
+def as_predictions(outputs: Array) -> Array:
+    """The best class of each row of scores. Amounts stay as they are."""
     return outputs if outputs.ndim == 1 else np.asarray(outputs.argmax(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
 class Learned:
+    """A job's labels, and what is learnt from them. Each result is computed once, on demand."""
+
     fit: Callable[[Rows, Array], Any]
     """Trains the evaluator's model on some pool rows."""
     X: Matrix
@@ -57,38 +64,42 @@ class Learned:
     rows: Rows
     """The labelled rows, oldest first."""
     labels: Array
-    classes: int
-    """Classes are numbered from 0 to this, without gaps; 0 in regression."""
+    n_classes: int
+    """The classes are numbered from 0, without gaps. 0 in regression."""
     weights: Array
     is_audit: Array
     """This and ``weights`` are as from ``audit_weights``."""
-    ready: Callable[[], Any] | None = None
-    """Gives the model of all these labels, if another has it already."""
+    fitted_model: Callable[[], Any] | None = None
+    """Gives the model of all these labels, if the campaign can share its own."""
 
     def first(self, count: int) -> "Learned":
         """The same, as it was with the oldest ``count`` labels."""
         if count == len(self.rows):
             return self
         fields = ("rows", "labels", "weights", "is_audit")
-        return replace(self, ready=None, **{name: getattr(self, name)[:count] for name in fields})
+        return replace(
+            self, fitted_model=None, **{name: getattr(self, name)[:count] for name in fields}
+        )
 
     @cached_property
     def predictor(self) -> Predictor:
-        if self.ready:
-            return Predictor(self.ready(), np.unique(self.labels), self.classes)
+        if self.fitted_model:
+            return Predictor(self.fitted_model(), np.unique(self.labels), self.n_classes)
         return self._trained_on(np.arange(len(self.rows)))
 
     @cached_property
     def held_out(self) -> Array:
         """The outputs for each labelled row from a model without its label."""
         if hasattr(self.predictor.model, "leave_one_out"):
-            found = self.predictor.model.leave_one_out()[np.argsort(np.argsort(self.rows))]
-            if not self.classes:
+            ranks = np.argsort(np.argsort(self.rows))  # the model answers for ascending rows
+            found = self.predictor.model.leave_one_out()[ranks]
+            if not self.n_classes:
                 return np.asarray(found)
-            scores = self.predictor.widened(as_scores(found))
+            scores = self.predictor.for_all_classes(log_probabilities(found))
+            # Without its only label, a model would not know the class at all.
             scores[self.is_alone, self.labels[self.is_alone]] = -np.inf
             return scores
-        outputs = np.zeros((len(self.rows), self.classes) if self.classes else len(self.rows))
+        outputs = np.zeros((len(self.rows), self.n_classes) if self.n_classes else len(self.rows))
         folds = self._folds()
         for fold in track(np.unique(folds), "Checking the model"):
             if (others := np.flatnonzero(folds != fold)).size:
@@ -107,7 +118,7 @@ class Learned:
 
     def _trained_on(self, places: Rows) -> Predictor:
         labels = self.labels[places]
-        return Predictor(self.fit(self.rows[places], labels), np.unique(labels), self.classes)
+        return Predictor(self.fit(self.rows[places], labels), np.unique(labels), self.n_classes)
 
     def _folds(self) -> Rows:
         """Each class is dealt out evenly.

@@ -4,7 +4,7 @@ import numpy as np
 
 from albench.contracts.types import Array
 
-EARLIER = 0.5
+EARLIER_SHARE = 0.5
 """The present model is compared with that of this share of the labels."""
 FEWEST_LABELS = 60
 SETTLED = {"classification": 0.02, "regression": 0.005}

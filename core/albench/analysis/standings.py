@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from albench.analysis.curves import Curves, area, present
+from albench.analysis.curves import Curves, area, without_missing
 from albench.analysis.paired import Difference, Test, holm, t_test, who_beats_whom
 from albench.analysis.savings import RECALL, WORTH_SAYING, Saving, labels_saved
 
@@ -129,7 +129,7 @@ def compare_with_reference(one_dataset: list[Curves]) -> list[Comparison]:
 
 def paired_test(curves: Curves, one: str, other: str) -> Test | None:
     """None if no repeat has a result for both."""
-    if not len(gains := present(curves.gains(one, other))):
+    if not len(gains := without_missing(curves.gains(one, other))):
         return None
     return partial(t_test, gains, correlation=curves.overlap.correlation(one, other))
 

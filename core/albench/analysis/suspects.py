@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from albench.analysis.learned import Learned, best
+from albench.analysis.learned import Learned, as_predictions
 from albench.contracts.types import Rows
 
 _LEAST_CHANCE = 0.3
@@ -17,12 +17,12 @@ _FAR = 5
 def suspects(learned: Learned) -> Rows:
     """Places in ``learned.rows``, the likeliest mistake first.
 
-    The only label of its class is none: a model without it cannot but disagree.
+    A label that is alone in its class is never suspect, since a model without it must disagree.
     """
-    if learned.classes:
+    if learned.n_classes:
         scores, fitted = learned.held_out, learned.calibration
         wary = replace(fitted, noise=max(fitted.noise, _LEAST_NOISE))
-        is_contradicted = (best(scores) != learned.labels) & ~learned.is_alone
+        is_contradicted = (as_predictions(scores) != learned.labels) & ~learned.is_alone
         doubt = is_contradicted * wary.chance_of_mistake(scores, learned.labels) / _LEAST_CHANCE
     else:
         errors = np.abs(learned.labels - learned.held_out)

@@ -12,7 +12,7 @@ from albench.analysis.agreement import agreements, name_of
 from albench.analysis.assessment import Assessment
 from albench.analysis.audit import audit_weights, choose_audit
 from albench.analysis.calibration import Calibration
-from albench.analysis.learned import Learned, best
+from albench.analysis.learned import Learned, as_predictions
 from albench.analysis.search import search_so_far
 from albench.analysis.suspects import suspects
 from albench.contracts.goal import Goal
@@ -87,7 +87,7 @@ class CurrentResults:
         """Predictions as text; blank before there is a model."""
         if not self.pool.has_model or not len(rows):
             return np.full(len(rows), "")
-        predicted = self.labels.decode(best(self.learned.predictor.outputs(self.learned.X[rows])))
+        predicted = self.labels.decode(self.learned.predictor.predict(self.learned.X[rows]))
         return np.array(
             [f"{each:.6g}" if isinstance(each, float) else str(each) for each in predicted]
         )
@@ -96,7 +96,7 @@ class CurrentResults:
         from albench.api.model import TrainedClassifier, TrainedRegressor
 
         learned = self.learned
-        if not learned.classes:
+        if not learned.n_classes:
             return TrainedRegressor(self.pipeline, learned.predictor)
         names = self.labels.originals
         return TrainedClassifier(self.pipeline, learned.predictor, learned.calibration, names)
@@ -106,7 +106,7 @@ class CurrentResults:
         return self.labels.decode(self._predicted(X, None)[0])
 
     def predictions(self, new_rows: Any) -> Any:
-        calibration = self.learned.calibration if self.learned.classes else None
+        calibration = self.learned.calibration if self.learned.n_classes else None
         data = (
             self.file.batches.original if new_rows is None else self.pipeline.schema.read(new_rows)
         )
@@ -182,7 +182,7 @@ class CurrentResults:
         for outputs in self.learned.predictor.in_blocks(X):
             unknown = np.full(len(outputs), np.nan)
             chance = calibration.probabilities(outputs).max(1) if calibration else unknown
-            parts.append((best(outputs), chance))
+            parts.append((as_predictions(outputs), chance))
         values, confidence = map(np.concatenate, zip(*parts, strict=True))
         if calibration and new is None:
             confidence[self.pool.labeled] = 1
@@ -225,7 +225,7 @@ class CurrentResults:
 
     def _doubts(self) -> list[Suspect]:
         learned, places = self.learned, suspects(self.learned)
-        likelier = best(learned.held_out)
+        likelier = as_predictions(learned.held_out)
         return [
             Suspect(int(learned.rows[k]), self._name(learned.labels[k]), self._name(likelier[k]))
             for k in places[~np.isin(learned.rows[places], self.log.confirmed)]

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from albench.analysis.calibration import Calibration
-from albench.analysis.learned import Predictor, best
+from albench.analysis.learned import Predictor
 from albench.contracts.types import Array
 from albench.preparation.pipeline import InputPipeline
 
@@ -30,15 +30,15 @@ class _Trained(BaseEstimator):  # type: ignore[misc]
     def __repr__(self, N_CHAR_MAX: int = 0) -> str:
         return f"{type(self).__name__}({self.predictor.model!r})"
 
-    def _best(self, X: Any) -> Array:
-        return np.concatenate(list(map(best, self.predictor.in_blocks(self.pipeline.inputs(X)))))
+    def _predicted(self, X: Any) -> Array:
+        return self.predictor.predict(self.pipeline.inputs(X))
 
 
 class TrainedRegressor(RegressorMixin, _Trained):  # type: ignore[misc]
     """Takes a path, a DataFrame, an array or a sparse matrix, with the campaign's columns."""
 
     def predict(self, X: Any) -> Array:
-        return self._best(X)
+        return self._predicted(X)
 
 
 class TrainedClassifier(ClassifierMixin, _Trained):  # type: ignore[misc]
@@ -56,7 +56,7 @@ class TrainedClassifier(ClassifierMixin, _Trained):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         """Labels as the user spelt them."""
-        return np.asarray(self.names[self._best(X)])
+        return np.asarray(self.names[self._predicted(X)])
 
     def predict_proba(self, X: Any) -> Array:
         """Calibrated, for any evaluator; shape (rows, classes)."""
