@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import albench
-from albench import Array, Checkpoint, Count, Data, Draw, Goal, InputError, Metric, Split, Target
+from albench import Array, Checkpoint, Goal, InputError, Metric, Target
 
 SKEWED = 0.8
 """If the commonest class holds this share of the rows, accuracy says little."""
@@ -49,7 +49,7 @@ class Find(Goal):
         ]
 
     def positive(self, counts: Array) -> int | None:
-        """The rarest class."""
+        """The rarest class; the last of several."""
         return int(len(counts) - 1 - np.argmin(counts[::-1])) if len(counts) else None
 
     def batch(self, answered: int) -> int:
@@ -88,29 +88,6 @@ def _finds(at: Checkpoint) -> Array:
     return np.sort(places[np.unique(pool.answers.rows[places], return_index=True)[1]])
 
 
-@dataclass
-class Whole(albench.Protocol):
-    """Every row is in the pool, as in screening. ``known`` rows of each class start labelled."""
-
-    known: Count | None = None
-
-    def split(self, data: Data, draw: Draw) -> Split:
-        rows = draw.rng().permutation(len(data.y))
-        if data.answers is not None:  # nobody could be asked about the others
-            rows = rows[~np.isnan(data.answers[rows]).all(axis=1)]
-        if self.known is None:
-            return Split(rows, None)
-        if data.task != "classification":
-            raise InputError("known needs classes, but the labels are regression targets.")
-        start = [rows[data.y[rows] == label][: self.known] for label in np.unique(data.y)]
-        return Split(rows, None, np.concatenate(start))
-
-
 @albench.hookimpl
 def albench_goals() -> dict[str, type[Goal]]:
     return {"predict": Predict, "find": Find}
-
-
-@albench.hookimpl
-def albench_protocols() -> dict[str, type[albench.Protocol]]:
-    return {"whole": Whole}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import albench
-from albench import Count, Data, Draw, Fraction, Rows, Split
+from albench import Array, Count, Data, Draw, Fraction, InputError, Rows, Split
 
 
 @dataclass
@@ -21,28 +21,26 @@ class Holdout(albench.Protocol):
     def split(self, data: Data, draw: Draw) -> Split:
         rng = draw.rng()
         rows = _shuffled(data, self.per_class, rng)
-        classes = data.task == "classification"
+        are_classes = data.task == "classification"
         if data.test is not None:
             groups = np.arange(len(data.y)) if data.groups is None else data.groups
             return Split(rows[~np.isin(groups[rows], groups[data.test])], data.test)
         if data.groups is not None:
-            strata = data.y[rows] if classes else _quartiles(data.y[rows])
+            strata = data.y[rows] if are_classes else _quartiles(data.y[rows])
             held = self._whole_groups(data.groups[rows], strata, rng)
         else:
-            held = self._stratified(data.y[rows], classes, rng)
+            held = self._stratified(data.y[rows], are_classes, rng)
         return Split(rng.permutation(rows[~held]), rows[held])
 
-    def _stratified(
-        self, y: albench.Array, classes: bool, rng: np.random.Generator
-    ) -> albench.Array:
+    def _stratified(self, y: Array, are_classes: bool, rng: np.random.Generator) -> Array:
         """Take evenly spaced rows along the labels' order, which suits regression too."""
-        order = np.argsort(rng.permutation(y.max() + 1)[y] if classes else y, kind="stable")
+        order = np.argsort(rng.permutation(y.max() + 1)[y] if are_classes else y, kind="stable")
         count = max(1, round(self.test * len(y)))
         held = np.zeros(len(y), bool)
         held[order[((np.arange(count) + rng.random()) * len(y) / count).astype(int)]] = True
         return held
 
-    def _whole_groups(self, groups: Rows, strata: Rows, rng: np.random.Generator) -> albench.Array:
+    def _whole_groups(self, groups: Rows, strata: Rows, rng: np.random.Generator) -> Array:
         """For each stratum, rarest first, take groups at random to come closest to its share.
 
         A group is decided with the rarest stratum in it. What one stratum falls short of its
@@ -78,7 +76,7 @@ class Transductive(albench.Protocol):
 
     def split(self, data: Data, draw: Draw) -> Split:
         if data.test is not None or (data.groups is not None and not data.groups_are_copies):
-            raise albench.InputError(
+            raise InputError(
                 "The transductive protocol scores on the pool itself, so it cannot honour a "
                 "fixed test set or groups. Use --protocol holdout."
             )
@@ -98,7 +96,7 @@ class Lu2023(albench.Protocol):
 
     def split(self, data: Data, draw: Draw) -> Split:
         if data.groups is not None and not data.groups_are_copies:
-            raise albench.InputError(
+            raise InputError(
                 "The protocol lu2023 cannot keep groups whole. Use --protocol holdout."
             )
         seed, n = draw.seed + draw.repeat, len(data.y)
@@ -106,7 +104,22 @@ class Lu2023(albench.Protocol):
         return Split(pool, test, np.random.default_rng(seed).permutation(pool)[:20])
 
 
-def _quartiles(y: albench.Array) -> Rows:
+@dataclass
+class Whole(albench.Protocol):
+    """Every row is in the pool, as in screening. ``known`` rows of each class start labelled."""
+
+    known: Count | None = None
+
+    def split(self, data: Data, draw: Draw) -> Split:
+        rows = draw.rng().permutation(len(data.y))
+        if data.answers is not None:  # nobody could be asked about the others
+            rows = rows[~np.isnan(data.answers[rows]).all(axis=1)]
+        if self.known is None:
+            return Split(rows, None)
+        return Split(rows, None, _first_of_each_class(data, rows, self.known, "known"))
+
+
+def _quartiles(y: Array) -> Rows:
     return np.searchsorted(np.quantile(y, [0.25, 0.5, 0.75]), y)
 
 
@@ -114,12 +127,15 @@ def _shuffled(data: Data, per_class: int | None, rng: np.random.Generator) -> Ro
     rows = rng.permutation(len(data.y))
     if per_class is None:
         return rows
+    return rng.permutation(_first_of_each_class(data, rows, per_class, "per_class"))
+
+
+def _first_of_each_class(data: Data, rows: Rows, count: int, parameter: str) -> Rows:
     if data.task != "classification":
-        raise albench.InputError("per_class needs classes, but the labels are regression targets.")
-    kept = [rows[data.y[rows] == label][:per_class] for label in np.unique(data.y)]
-    return rng.permutation(np.concatenate(kept))
+        raise InputError(f"{parameter} needs classes, but the labels are regression targets.")
+    return np.concatenate([rows[data.y[rows] == label][:count] for label in np.unique(data.y)])
 
 
 @albench.hookimpl
 def albench_protocols() -> dict[str, type[albench.Protocol]]:
-    return {"holdout": Holdout, "transductive": Transductive, "lu2023": Lu2023}
+    return {"holdout": Holdout, "transductive": Transductive, "lu2023": Lu2023, "whole": Whole}

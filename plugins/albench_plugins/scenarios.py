@@ -28,11 +28,11 @@ class LongTail(Scenario):
         classes, sizes = _classes(pool, "long-tail")
         order = np.argsort(-sizes * rng.uniform(1, 1.5, len(sizes)))
         shares = self.ratio ** -np.linspace(0, 1, len(classes))
-        head = (sizes[order] / shares).min()
+        largest = (sizes[order] / shares).min()  # so that no class needs more rows than it has
         kept = [np.flatnonzero(pool.outsiders)]
         for label, share in zip(classes[order], shares, strict=True):
             members = np.flatnonzero((pool.y == label) & ~pool.outsiders)
-            kept.append(rng.choice(members, max(1, round(head * share)), replace=False))
+            kept.append(rng.choice(members, max(1, round(largest * share)), replace=False))
         return pool.take(np.sort(np.concatenate(kept))), test
 
 
@@ -92,11 +92,12 @@ def _classes(pool: Part, name: str) -> tuple[Array, Array]:
 
 
 def _width(pool: Part) -> int:
+    """How many numbers are stored for a row."""
     return int(pool.X.nnz // len(pool) + 1 if sparse.issparse(pool.X) else pool.X.shape[1])
 
 
 def _main_axis(pool: Part, rng: np.random.Generator) -> Array:
-    """Each row's place along the first principal component of the prepared features."""
+    """Each row's place along the first principal axis. Sparse features are not centred first."""
     X = pool.prepared()
     X = X if sparse.issparse(X) else X - X.mean(axis=0)
     return np.asarray(X @ nx.principal_axes(X, 1, rng))[:, 0]
