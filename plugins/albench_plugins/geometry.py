@@ -19,15 +19,18 @@ LANDMARKS = 2500
 """The graphs join at most this many points. Every row is a mean of its nearest ones."""
 GRAPHS = ((4, 0.02), (10, 0.0005))
 """Each graph's neighbours and leak. The smaller the leak, the farther a label reaches."""
-_SAMPLE = 10_000
+_MOST_NEIGHBORS = max(count for count, _ in GRAPHS)
+_SAMPLE_ROWS = 10_000
+"""The scales, axes and landmarks are learnt from at most so many rows."""
 _AXES = 32
 _LIFT = 12
+"""The constant column of ``directions`` holds this, divided by the rows' dimension."""
 _MOST_SPARSE_COLUMNS = 2048
 """Wider sparse rows count as terms, and their leading components as the features."""
 _COMPONENTS = 128
-_DOUBLE_ROWS = 1000
+_DOUBLE_PRECISION_ROWS = 1000
 """Larger pools are worked on in single precision, which is twice as fast."""
-_STEPS = 2
+_KMEANS_STEPS = 2
 _TYPICALITY_RANGE = (0.1, 0.5)
 _TAIL = 2.0
 """A tail begins at about so many mean deviations from the median."""
@@ -46,8 +49,9 @@ class Points:
     """Along the leading principal axes, each weighted by its spread once more."""
     shares: Shares
     typicality: Array
-    """The cosine to the tenth nearest landmark, up to ½. Only rows without neighbours have less."""
+    """The cosine to the tenth nearest landmark, from 0.1 to ½. Only outliers have less than ½."""
     terms: Matrix | None
+    """A text's terms, or the rows themselves if they are very wide and sparse."""
 
     def __len__(self) -> int:
         return len(self.features)
@@ -71,11 +75,12 @@ class Geometry:
 
     def __init__(self, X: Matrix, priority: Rows, exact: bool = False) -> None:
         order = np.argsort(priority)
-        count, rng = len(order) if exact else min(len(order), LANDMARKS), np.random.default_rng(0)
+        count = len(order) if exact else min(len(order), LANDMARKS)
+        rng = np.random.default_rng(0)
         nx.require_tables(4, count, count)
-        sample = X[order if exact else order[:_SAMPLE]]
+        sample = X[order if exact else order[:_SAMPLE_ROWS]]
         self.width = X.shape[1]
-        self.dtype = np.dtype(float if len(order) <= _DOUBLE_ROWS else np.float32)
+        self.dtype = np.dtype(float if len(order) <= _DOUBLE_PRECISION_ROWS else np.float32)
         self._components, self._terms_unit = None, 1.0
         if sparse.issparse(X) and self.width > _MOST_SPARSE_COLUMNS:
             self._components = nx.principal_axes(sample, _COMPONENTS, rng)
@@ -87,7 +92,7 @@ class Geometry:
         directions = self.directions(features)
         self.mean_direction = directions.mean(axis=0)
         self.direction_variance = nx.total_variance(directions)
-        self._landmarks = centres(directions, count, _STEPS)
+        self._landmarks = cluster_centres(directions, count, _KMEANS_STEPS)
         self._placed: dict[int, Points] = {}
         _ = self.graphs  # now, or several threads would each build them
 
@@ -123,7 +128,7 @@ class Geometry:
     def graphs(self) -> list[Array]:
         """Each of ``GRAPHS`` as a kernel between the landmarks."""
         order = np.arange(len(self._landmarks))
-        found, lengths = nx.nearest_neighbors(self._landmarks, max(GRAPHS)[0], order, exact=True)
+        found, lengths = nx.nearest_neighbors(self._landmarks, _MOST_NEIGHBORS, order, exact=True)
 
         def kernel(graph: tuple[int, float]) -> Array:
             count, leak = graph
@@ -131,11 +136,11 @@ class Geometry:
 
         return nx.in_parallel(kernel, GRAPHS)
 
-    def by_graphs(self, rows: Shares, columns: Shares, weights: Iterable[float]) -> Array:
+    def graph_covariance(self, rows: Shares, columns: Shares, weights: Iterable[float]) -> Array:
         """The graphs' kernels between two sets of rows, in a weighted sum. Keep ``rows`` short."""
         parts = zip(self.graphs, rows, columns, weights, strict=True)
         return np.asarray(
-            sum(right @ (float(by) * left @ graph).T for graph, left, right, by in parts if by)
+            sum(right @ (float(w) * left @ graph).T for graph, left, right, w in parts if w)
         ).T
 
     def features(self, X: Matrix) -> Array:
@@ -158,7 +163,7 @@ class Geometry:
             X, terms = X[:, : self.width], X[:, self.width :] / TERMS_LENGTH
         elif self._components is not None:
             terms = X / self._terms_unit
-        n, count = X.shape[0], min(max(GRAPHS)[0], len(self._landmarks))
+        n, count = X.shape[0], min(_MOST_NEIGHBORS, len(self._landmarks))
         features = np.empty((n, len(self.variance)), self.dtype)
         found, squares = np.empty((n, count), np.int32), np.empty((n, count), self.dtype)
 
@@ -207,7 +212,7 @@ def _forget(geometry: "weakref.ref[Geometry]", key: int) -> None:
         alive._placed.pop(key, None)
 
 
-def centres(directions: Array, count: int, steps: int) -> Array:
+def cluster_centres(directions: Array, count: int, steps: int) -> Array:
     """The first rows, after some steps of k-means on the unit sphere."""
     landmarks, n = directions[:count], len(directions)
     for _ in range(steps if n > count else 0):
@@ -218,6 +223,7 @@ def centres(directions: Array, count: int, steps: int) -> Array:
 
 
 def _shares(found: Rows, squares: Array, landmarks: int) -> Matrix:
+    """Weights that fall with the squared distances and sum to 1; shape (rows, landmarks)."""
     n, k = found.shape
     weights = np.exp(-4 * (squares - squares[:, :1]) / (squares[:, -1:] + 1e-12))
     weights /= weights.sum(axis=1, keepdims=True)

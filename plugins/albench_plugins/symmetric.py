@@ -29,7 +29,8 @@ def lower_half(n: int, dtype: Any, between: Between) -> Array:
     return table
 
 
-def whole(n: int, dtype: Any, between: Between) -> Array:
+def both_halves(n: int, dtype: Any, between: Between) -> Array:
+    """The whole table. The upper half is copied, not computed."""
     table = lower_half(n, dtype, between)
     for rows in strips_of(n):
         table[: rows.start, rows] = table[rows, : rows.start].T

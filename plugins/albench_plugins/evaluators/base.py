@@ -20,6 +20,9 @@ T = TypeVar("T")
 class Estimator(BaseEstimator):  # type: ignore[misc]
     """Takes dense or sparse rows, and works on them as floats."""
 
+    _dtypes: tuple[type, ...] = (np.float64,)
+    """Rows of any other type are converted to the first."""
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
@@ -27,10 +30,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _new_rows(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        return _as_array(validate_data(self, X, accept_sparse="csr", dtype=float, reset=False))
+        X = validate_data(self, X, accept_sparse="csr", dtype=self._dtypes, reset=False)
+        return _as_array(X)
 
     def _training_rows(self, X: Any, y: Any) -> tuple[Matrix, Array]:
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=float)
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=self._dtypes)
         return _as_array(X), y
 
 
@@ -78,4 +82,4 @@ def remembered(memory: dict[str, Any] | None, X: Matrix, build: Callable[[Matrix
 
 def _as_array(X: Matrix) -> Matrix:
     """SciPy's older sparse matrices behave like ``np.matrix``."""
-    return sparse.csr_array(X) if sparse.issparse(X) else X
+    return sparse.csr_array(X) if isinstance(X, sparse.spmatrix) else X

@@ -46,7 +46,7 @@ def covariance(geometry, points, kernel):
 @pytest.mark.parametrize("relevances", [False, True])
 def test_the_gradient_is_that_of_the_log_posterior(placed, relevances, monkeypatch):
     geometry, points, Y = placed
-    climb = tuning.Merit(*placed, relevances)
+    climb = tuning.Objective(*placed, relevances)
     monkeypatch.setattr(tuning, "likeliest_slope", lambda *_: 5.0)
 
     def log_posterior(vector):
@@ -97,7 +97,7 @@ def test_every_label_can_be_left_out_though_only_some_were_checked(monkeypatch):
 
 def test_the_process_and_its_left_out_values_are_the_textbooks(placed):
     geometry, points, Y = placed
-    kernel = tuning.likeliest_kernel([tuning.Merit(*placed, True)])
+    kernel = tuning.likeliest_kernel([tuning.Objective(*placed, True)])
     K, noisy = covariance(geometry, points, kernel)
     expected = K[39, :39] @ np.linalg.solve(noisy[:39, :39], Y[:39])
     assert Process(geometry, kernel, points, Y, 5).left_out[-1] == pytest.approx(expected)

@@ -6,7 +6,7 @@ from albench import Array, Rows
 from albench import numerics as nx
 from albench_plugins.evaluators.auto.process import Process
 from albench_plugins.evaluators.auto.trees import Trees
-from albench_plugins.evaluators.auto.tuning import Merit, likeliest_kernel
+from albench_plugins.evaluators.auto.tuning import Objective, likeliest_kernel
 from albench_plugins.geometry import Geometry, Points
 
 _BLOCK_LABELS, _LABELS_PER_BLOCK, _MOST_BLOCKS = 400, 1000, 6
@@ -30,14 +30,14 @@ class Blend:
         n, outputs = targets.shape
         is_table = len(geometry.variance) <= _MOST_FEATURES and points.terms is None
         order = np.random.default_rng(seed).permutation(n)
-        blocks = _dealt(order, _BLOCK_LABELS)[: max(2, n // _LABELS_PER_BLOCK)][:_MOST_BLOCKS]
-        merits = nx.in_parallel(
-            lambda rows: Merit(geometry, points[rows], targets[rows], is_table), blocks
+        blocks = _equal_parts(order, _BLOCK_LABELS)[: max(2, n // _LABELS_PER_BLOCK)][:_MOST_BLOCKS]
+        objectives = nx.in_parallel(
+            lambda rows: Objective(geometry, points[rows], targets[rows], is_table), blocks
         )
-        self.kernel = likeliest_kernel(merits)
+        self.kernel = likeliest_kernel(objectives)
         weighted = _evened(targets) if outputs > 1 else targets
-        self._labels = geometry, points, weighted
-        self._parts = _dealt(order, _PROCESS_LABELS)
+        self._geometry, self._points, self._targets = geometry, points, weighted
+        self._parts = _equal_parts(order, _PROCESS_LABELS)
         self._processes = [self._process(rows, _CHECKED_LABELS) for rows in self._parts]
         self.checked = self._parts[0][-_CHECKED_LABELS:]
         self.left_out = self._processes[0].left_out
@@ -52,7 +52,7 @@ class Blend:
 
     def leave_each_out(self) -> Array:
         """``left_out`` for all labelled rows, in their order. Many labels need a second fit."""
-        outputs = np.empty(self._labels[2].shape)
+        outputs = np.empty(self._targets.shape)
         if len(self.checked) == len(outputs):
             outputs[self.checked] = self.left_out
             return outputs
@@ -69,8 +69,8 @@ class Blend:
         )
 
     def _process(self, rows: Rows, checked: int) -> Process:
-        geometry, points, targets = self._labels
-        return Process(geometry, self.kernel, points[rows], targets[rows], checked)
+        points, targets = self._points[rows], self._targets[rows]
+        return Process(self._geometry, self.kernel, points, targets, checked)
 
     def _predict(self, points: Points) -> Array:
         outputs = np.mean([each.predict(points) for each in self._processes], axis=0, dtype=float)
@@ -79,7 +79,8 @@ class Blend:
         return np.asarray(outputs)
 
 
-def _dealt(rows: Rows, most: int) -> list[Rows]:
+def _equal_parts(rows: Rows, most: int) -> list[Rows]:
+    """The fewest parts of at most ``most`` rows."""
     return np.array_split(rows, -(-len(rows) // most))
 
 

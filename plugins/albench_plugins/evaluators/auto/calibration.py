@@ -24,15 +24,16 @@ def likeliest_slope(left_out: Array, classes: Rows) -> float:
         slope = _USUAL_SLOPE * float(np.exp(log_ratio))
         weighted = probabilities(below_own, slope) * below_own
         means = weighted.sum(axis=1)
-        rise = slope * means.sum() + log_ratio / _SLOPE_SPREAD**2
-        bend = slope**2 * (np.vdot(weighted, below_own) - means @ means) + 1 / _SLOPE_SPREAD**2
-        step = float(np.clip(rise / bend, -0.5, 0.5))
+        gradient = slope * means.sum() + log_ratio / _SLOPE_SPREAD**2
+        variance = np.vdot(weighted, below_own) - means @ means
+        curvature = slope**2 * variance + 1 / _SLOPE_SPREAD**2
+        step = float(np.clip(gradient / curvature, -0.5, 0.5))
         log_ratio -= step
         if abs(step) < 0.01:
             break
     return _USUAL_SLOPE * float(np.exp(log_ratio))
 
 
-def has_company(classes: Rows) -> Array:
-    """Whether a label's class has another. If not, leaving it out says nothing."""
+def has_classmate(classes: Rows) -> Array:
+    """Whether another label has each one's class. If not, leaving it out says nothing."""
     return np.asarray(np.bincount(classes)[classes] > 1)

@@ -3,33 +3,30 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from albench import Array, Matrix, Rows, Shared
 from albench import numerics as nx
 from albench_plugins.evaluators.auto.blend import Blend
-from albench_plugins.evaluators.auto.calibration import has_company, likeliest_slope, probabilities
+from albench_plugins.evaluators.auto.calibration import (
+    has_classmate,
+    likeliest_slope,
+    probabilities,
+)
+from albench_plugins.evaluators.base import Estimator
 from albench_plugins.geometry import Geometry
 
-_FLOATS = (np.float64, np.float32)
 
+class _Auto(Estimator):
+    _dtypes = (np.float64, np.float32)
 
-class _Auto(BaseEstimator):  # type: ignore[misc]
     def __init__(self, random_state: int = 0) -> None:
         self.random_state = random_state
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
-
     @nx.one_blas_thread()
     def _learn(self, X: Matrix, labelled: Rows, targets: Array, shared: Shared | None) -> None:
-        X = _as_array(X)
         if shared is None:
             order = np.random.default_rng(self.random_state).permutation(X.shape[0])
             self.geometry_ = Geometry(X, order)
@@ -40,9 +37,8 @@ class _Auto(BaseEstimator):  # type: ignore[misc]
 
     @nx.one_blas_thread()
     def _outputs(self, X: Any) -> Array:
-        check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=_FLOATS, reset=False)
-        return self.blend_.predict(self.geometry_.place(_as_array(X)))
+        X = self._new_rows(X)
+        return self.blend_.predict(self.geometry_.place(X))
 
 
 class AutoClassifier(ClassifierMixin, _Auto):  # type: ignore[misc]
@@ -54,7 +50,7 @@ class AutoClassifier(ClassifierMixin, _Auto):  # type: ignore[misc]
     """
 
     def fit(self, X: Any, y: Any, shared: Shared | None = None) -> Self:
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=_FLOATS)
+        X, y = self._training_rows(X, y)
         known = np.flatnonzero(y != -1)
         if len(np.unique(y[known])) < 2:
             known = np.arange(len(y))
@@ -65,7 +61,7 @@ class AutoClassifier(ClassifierMixin, _Auto):  # type: ignore[misc]
             raise ValueError("the labels hold one class, and a classifier needs two")
         self._learn(X, known, (codes[:, None] == np.arange(count)) - 1 / count, shared)
         checked = self.blend_.checked
-        counted = has_company(codes)[checked]
+        counted = has_classmate(codes)[checked]
         self.slope_ = likeliest_slope(self.blend_.left_out[counted], codes[checked][counted])
         return self
 
@@ -89,7 +85,7 @@ class AutoRegressor(RegressorMixin, _Auto):  # type: ignore[misc]
             raise ValueError("This estimator requires y to be passed, but the target y is None.")
         y = column_or_1d(y, dtype=float, warn=True)
         unknown = np.isnan(y)
-        X, y = validate_data(self, X, np.where(unknown, 0, y), accept_sparse="csr", dtype=_FLOATS)
+        X, y = self._training_rows(X, np.where(unknown, 0, y))
         if not len(known := np.flatnonzero(~unknown)):
             raise ValueError("every target is NaN")
         self.mean_, self.spread_ = y[known].mean(), y[known].std() or 1.0
@@ -105,8 +101,3 @@ class AutoRegressor(RegressorMixin, _Auto):  # type: ignore[misc]
 
     def _amounts(self, outputs: Array) -> Array:
         return np.asarray(self.mean_ + self.spread_ * outputs[:, 0])
-
-
-def _as_array(X: Matrix) -> Matrix:
-    """SciPy's older sparse matrices behave like ``np.matrix``."""
-    return sparse.csr_array(X) if isinstance(X, sparse.spmatrix) else X

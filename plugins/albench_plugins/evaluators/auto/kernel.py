@@ -12,6 +12,8 @@ from albench_plugins.symmetric import lower_half
 
 JITTER = 0.003
 """This share of each row's variance is noise, so that no label is taken as exact."""
+FARTHEST = 40
+"""Scaled distances stop here. Farther, ``exp(-r)`` would lead to slow subnormal numbers."""
 
 
 class Weights(NamedTuple):
@@ -35,27 +37,30 @@ class Kernel:
     """A factor for each feature's squared differences, in the linear and the curved view."""
 
     def stretched(self, points: Points) -> Array:
+        """The features, scaled by their relevance."""
         return np.asarray(points.features * np.sqrt(self.relevance))
 
-    def curved(self, A: Array, B: Array) -> Array:
-        """The curved view between rows that were made by ``sides``, without its weight."""
-        reach = distances(A, B)
-        table = np.negative(reach)
+    def curved(self, left: Array, right: Array) -> Array:
+        """The curved view, without its weight, between rows given as ``distance_factors``."""
+        r = scaled_distances(left, right)
+        table = np.negative(r)
         np.exp(table, out=table)
-        reach += 1
-        table *= reach
+        r += 1
+        table *= r
         return np.asarray(table)
 
     def table(self, geometry: Geometry, points: Points) -> Array:
         """The lower half of the covariance of these rows' labels, without their noise."""
-        weights, flat = self.weights, self.flat(points)
-        left, right = sides(self.stretched(points), weights.sharpness)
+        weights, linear = self.weights, self.linear_columns(points)
+        left, right = distance_factors(self.stretched(points), weights.sharpness)
         graphs = weights.near_graph, weights.far_graph
 
         def between(rows: slice, columns: slice) -> Array:
             strip = weights.curved * self.curved(left[rows], right[columns])
-            strip += flat[rows] @ flat[columns].T
-            strip += geometry.by_graphs(points.shares_of(rows), points.shares_of(columns), graphs)
+            strip += linear[rows] @ linear[columns].T
+            strip += geometry.graph_covariance(
+                points.shares_of(rows), points.shares_of(columns), graphs
+            )
             return strip
 
         table = lower_half(len(points), geometry.dtype, between)
@@ -63,7 +68,7 @@ class Kernel:
             table += nx.inner(weights.terms * points.terms, points.terms)
         return table
 
-    def flat(self, points: Points) -> Array:
+    def linear_columns(self, points: Points) -> Array:
         """Columns whose inner products are the constant, principal and linear views together."""
         weights, ones = self.weights, np.ones((len(points), 1), points.features.dtype)
         return np.hstack(
@@ -75,19 +80,20 @@ class Kernel:
         )
 
 
-def sides(A: Array, sharpness: float) -> tuple[Array, Array]:
+def distance_factors(A: Array, sharpness: float) -> tuple[Array, Array]:
     """The rows in a left and a right form, whose inner products are ``3 sharpness ‖a - b‖²``."""
     ones, norms = np.ones((len(A), 1), A.dtype), nx.squared_norms(A)[:, None].astype(A.dtype)
     return np.hstack([A, norms, ones]), 3 * sharpness * np.hstack([-2 * A, ones, norms])
 
 
-def distances(left: Array, right: Array) -> Array:
+def scaled_distances(left: Array, right: Array) -> Array:
     """``r = √(3 sharpness) ‖a - b‖``. The curved view is Matérn's kernel, ``(1 + r) exp(-r)``."""
     table = left @ right.T
-    np.clip(table, 0, 1600, out=table)  # farther, exp(-r) would be a slow subnormal number
+    np.clip(table, 0, FARTHEST**2, out=table)
     return np.asarray(np.sqrt(table, out=table))
 
 
 def add_noise(table: Array, noise: float) -> Array:
+    """To the diagonal, in place."""
     table.flat[:: len(table) + 1] = (1 + JITTER) * table.diagonal() + noise
     return table

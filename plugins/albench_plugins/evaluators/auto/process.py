@@ -5,7 +5,7 @@ from scipy import linalg
 
 from albench import Array
 from albench import numerics as nx
-from albench_plugins.evaluators.auto.kernel import Kernel, add_noise, sides
+from albench_plugins.evaluators.auto.kernel import Kernel, add_noise, distance_factors
 from albench_plugins.geometry import Geometry, Points
 
 
@@ -20,10 +20,10 @@ class Process:
         duals, precision = _solve(table, targets.astype(table.dtype), checked)
         self.left_out = targets[-checked:] - duals[-checked:] / precision[:, None]
         """What the other labels predict for each of the last ``checked`` rows."""
-        self._labelled = sides(kernel.stretched(points), weights.sharpness)[1]
+        self._labelled = distance_factors(kernel.stretched(points), weights.sharpness)[1]
         self._curved = weights.curved * duals
-        self._flat = kernel.flat(points).T @ duals
-        self._landmarks = [
+        self._coefficients = kernel.linear_columns(points).T @ duals
+        self._at_landmarks = [
             nx.product(geometry.graphs[which], points.shares[which].T @ (weight * duals))
             for which, weight in enumerate([weights.near_graph, weights.far_graph])
         ]
@@ -32,12 +32,12 @@ class Process:
     def predict(self, points: Points) -> Array:
         """Shape (rows, outputs)."""
         kernel = self._kernel
-        outputs = kernel.flat(points) @ self._flat
-        for shares, values in zip(points.shares, self._landmarks, strict=True):
+        outputs = kernel.linear_columns(points) @ self._coefficients
+        for shares, values in zip(points.shares, self._at_landmarks, strict=True):
             outputs += shares @ values
         if self._terms is not None:
             outputs += points.terms @ self._terms
-        new = sides(kernel.stretched(points), kernel.weights.sharpness)[0]
+        new = distance_factors(kernel.stretched(points), kernel.weights.sharpness)[0]
 
         def add_curved(part: slice) -> None:
             outputs[part] += kernel.curved(new[part], self._labelled) @ self._curved

@@ -11,6 +11,7 @@ _TREES = 20
 _FOLDS = 5
 _MOST_FEATURES_TRIED = 64
 _WORTH_THREADS = 10_000
+"""From so many numbers on. Small trees spend their time in Python, where threads only hinder."""
 
 
 class Trees:
@@ -18,9 +19,11 @@ class Trees:
 
     def __init__(self, features: Array, targets: Array, seed: int) -> None:
         X, rng = np.ascontiguousarray(features, np.float32), np.random.default_rng(seed)
-        self._centre = 0 if targets.shape[1] == 1 else 1 / targets.shape[1]
-        kind = ExtraTreeClassifier if self._centre else ExtraTreeRegressor
-        y = targets.argmax(axis=1) if self._centre else targets[:, 0]
+        are_classes = targets.shape[1] > 1
+        self._centre = 1 / targets.shape[1] if are_classes else 0
+        """Taken from the class shares, so that they are centred as the targets are."""
+        kind = ExtraTreeClassifier if are_classes else ExtraTreeRegressor
+        y = targets.argmax(axis=1) if are_classes else targets[:, 0]
         dealings = [rng.permutation(len(X)) % _FOLDS for _ in range(_TREES // _FOLDS)]
         held = [folds == fold for folds in dealings for fold in range(_FOLDS)]
         seeds = rng.integers(2**31, size=_TREES).tolist()
@@ -30,7 +33,6 @@ class Trees:
             with sklearn.config_context(skip_parameter_validation=True):
                 return model.fit(X, y, 1.0 - held[k], check_input=False).tree_
 
-        # Small trees spend their time in Python, where threads only hinder each other.
         is_large = X.size >= _WORTH_THREADS
         self._trees = (
             nx.in_parallel(grow, range(_TREES)) if is_large else [*map(grow, range(_TREES))]

@@ -10,14 +10,19 @@ import numpy as np
 
 from albench import Array
 from albench import numerics as nx
-from albench_plugins.evaluators.auto.calibration import has_company, likeliest_slope, probabilities
+from albench_plugins.evaluators.auto.calibration import (
+    has_classmate,
+    likeliest_slope,
+    probabilities,
+)
 from albench_plugins.evaluators.auto.kernel import (
+    FARTHEST,
     JITTER,
     Kernel,
     Weights,
     add_noise,
-    distances,
-    sides,
+    distance_factors,
+    scaled_distances,
 )
 from albench_plugins.geometry import GRAPHS, Geometry, Points
 
@@ -26,7 +31,7 @@ _USUAL = Weights(0.1, 0.5, 0.3, 0.3, 3.0, 0.3, 0.7, 0.15, 0.5)
 _SPREAD = Weights(1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.0)
 _RELEVANCE_SPREAD = 0.55
 """The scale of a log relevance's prior: Student's t, so that a few features may stand far out."""
-_FREEDOM = 3
+_DEGREES_OF_FREEDOM = 3
 _STEPS = 7
 _FIRST_STEP = 0.55
 """As a share of the prior's spread."""
@@ -36,7 +41,7 @@ _MOST_LEFT_OUT_WEIGHT = 3
 """Left-out labels weigh 1 for each class beyond two. With two classes they only add noise."""
 
 
-class Merit:
+class Objective:
     """How well a kernel explains some labels, as a function of a vector.
 
     The vector holds the log weights less the usual ones and, with ``relevances``, the features'
@@ -53,10 +58,12 @@ class Merit:
         n, terms, features = len(points), points.terms, points.features
         views = [np.ones((n, n)), nx.inner(points.principal, points.principal)]
         views += [
-            geometry.by_graphs(points.shares, points.shares, alone) for alone in np.eye(len(GRAPHS))
+            geometry.graph_covariance(points.shares, points.shares, alone)
+            for alone in np.eye(len(GRAPHS))
         ]
         views += [np.zeros((n, n)) if terms is None else nx.inner(terms, terms)]
         self._fixed = np.array(views, geometry.dtype).reshape(len(views), -1)
+        """The views that no relevance changes, each flattened, in the order of ``Weights``."""
         self._unstretched = None if relevances else _products_and_distances(features)
         # In one or two dimensions, a boundary is likelier to bend often.
         sharpness = _USUAL.sharpness + 2 / geometry.dimension**2
@@ -64,43 +71,44 @@ class Merit:
         self.spread = np.array([*_SPREAD, *[_RELEVANCE_SPREAD] * features.shape[1] * relevances])
 
     def kernel(self, vector: Array) -> Kernel:
-        logs, own = np.split(vector, [len(_USUAL)])
+        log_weights, log_relevances = np.split(vector, [len(_USUAL)])
         variance = self._geometry.variance
-        relevance = np.exp(own) if len(own) else np.ones(len(variance))
+        relevance = np.exp(log_relevances) if len(log_relevances) else np.ones(len(variance))
         relevance /= relevance @ variance or 1
-        weights = Weights(*(self._usual * np.exp(logs)).tolist())
+        weights = Weights(*(self._usual * np.exp(log_weights)).tolist())
         return Kernel(weights, relevance.astype(self._geometry.dtype))
 
     def gradient(self, vector: Array) -> Array:
+        """By the chain rule, through the covariance table. ``by_x`` is a derivative by x."""
         kernel, n, count = self.kernel(vector), len(self._targets), len(self._fixed)
         weights, A = kernel.weights, kernel.stretched(self._points)
-        linear, reach = self._unstretched or _products_and_distances(A)
-        reach = np.minimum(reach * weights.sharpness**0.5, 40)
-        decay = weights.curved * np.exp(-reach)
-        curved = (1 + reach) * decay
+        linear, r = self._unstretched or _products_and_distances(A)
+        r = np.minimum(r * weights.sharpness**0.5, FARTHEST)
+        decay = weights.curved * np.exp(-r)
+        curved = (1 + r) * decay
         table = (np.array(weights[:count], A.dtype) @ self._fixed).reshape(n, n)
         table += curved + weights.linear * linear
-        slope = self._by_covariance(add_noise(table, weights.noise))
-        by_noise = np.trace(slope)
-        slope.flat[:: n + 1] *= 1 + JITTER
-        steep = slope * decay
+        by_table = self._by_covariance(add_noise(table, weights.noise))
+        by_noise = np.trace(by_table)
+        by_table.flat[:: n + 1] *= 1 + JITTER
+        decayed = by_table * decay
         by_weights = [
-            *(self._fixed @ slope.ravel() * weights[:count]),
-            weights.linear * np.vdot(slope, linear),
-            np.vdot(slope, curved),
+            *(self._fixed @ by_table.ravel() * weights[:count]),
+            weights.linear * np.vdot(by_table, linear),
+            np.vdot(by_table, curved),
             weights.noise * by_noise,
-            -np.vdot(steep * reach, reach) / 2,
+            -np.vdot(decayed * r, r) / 2,
         ]
         if self._unstretched:
             return np.array(by_weights)
-        steep *= 3 * weights.sharpness
-        by_feature = (A * ((steep + weights.linear * slope) @ A)).sum(axis=0)
-        by_feature -= steep.sum(axis=1) @ A**2
+        decayed *= 3 * weights.sharpness
+        by_feature = (A * ((decayed + weights.linear * by_table) @ A)).sum(axis=0)
+        by_feature -= decayed.sum(axis=1) @ A**2
         by_feature -= by_feature.sum() * kernel.relevance * self._geometry.variance
         return np.concatenate([by_weights, by_feature])
 
     def _by_covariance(self, table: Array) -> Array:
-        """The merit's derivative by each entry of the labels' covariance."""
+        """The objective's derivative by each entry of the labels' covariance."""
         inverse = nx.positive_inverse(table)
         duals = inverse @ self._targets
         misfit = float(np.vdot(duals, self._targets)) or 1
@@ -112,7 +120,7 @@ class Merit:
 
     def _by_left_out(self, inverse: Array, duals: Array) -> Array:
         """The same for the left-out labels' log probability (Rasmussen and Williams, 5.4.2)."""
-        precision, counted = inverse.diagonal()[:, None], has_company(self._classes)
+        precision, counted = inverse.diagonal()[:, None], has_classmate(self._classes)
         left_out = self._targets - duals / precision
         slope = likeliest_slope(left_out[counted], self._classes[counted])
         errors = probabilities(left_out, slope) - (self._targets > 0)
@@ -123,16 +131,18 @@ class Merit:
 
 
 def _products_and_distances(A: Array) -> tuple[Array, Array]:
-    return nx.inner(A, A), distances(*sides(A, 1.0))
+    return nx.inner(A, A), scaled_distances(*distance_factors(A, 1.0))
 
 
 def prior_gradient(vector: Array, spread: Array) -> Array:
-    gradient, own = -vector / spread**2, slice(len(_USUAL), None)
-    gradient[own] *= (_FREEDOM + 1) / (_FREEDOM + (vector[own] / spread[own]) ** 2)
+    """Of the log prior, which is normal for the log weights and Student's t for the rest."""
+    gradient, relevances = -vector / spread**2, slice(len(_USUAL), None)
+    squares = (vector[relevances] / spread[relevances]) ** 2
+    gradient[relevances] *= (_DEGREES_OF_FREEDOM + 1) / (_DEGREES_OF_FREEDOM + squares)
     return np.asarray(gradient)
 
 
-def likeliest_kernel(blocks: list[Merit]) -> Kernel:
+def likeliest_kernel(blocks: list[Objective]) -> Kernel:
     """Climb the posterior by its gradient's signs, in steps that grow until a sign turns (Rprop).
 
     The blocks of labels count as independent.
@@ -141,7 +151,7 @@ def likeliest_kernel(blocks: list[Merit]) -> Kernel:
     vector, before = np.zeros((2, len(spread)))
     steps = _FIRST_STEP * spread
     for _ in range(_STEPS):
-        parts = nx.in_parallel(partial(Merit.gradient, vector=vector), blocks)
+        parts = nx.in_parallel(partial(Objective.gradient, vector=vector), blocks)
         gradient = sum(parts, prior_gradient(vector, spread))
         signs = np.sign(gradient) * (np.abs(gradient) > 1e-3)
         steps *= np.select([signs * before > 0, signs * before < 0], [1.2, 0.5], 1)

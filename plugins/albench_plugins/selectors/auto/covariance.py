@@ -5,7 +5,7 @@ import numpy as np
 from albench import Array
 from albench import numerics as nx
 from albench_plugins.geometry import Geometry, Points
-from albench_plugins.symmetric import lower_half, strips_of, whole
+from albench_plugins.symmetric import both_halves, lower_half, strips_of
 
 _GRAPH_WEIGHTS = (1.5, 1.0)
 """The Gaussian kernel's variance is 1, and so is a label's noise. Less would trust wrong labels."""
@@ -25,7 +25,7 @@ class _Prior:
         table -= np.vecdot(A, A)[:, None] / 2
         table -= np.vecdot(B, B) / 2
         np.exp(np.maximum(table, -30, out=table), out=table)  # smaller numbers are slow
-        table += self._geometry.by_graphs(
+        table += self._geometry.graph_covariance(
             left.shares_of(rows), right.shares_of(columns), _GRAPH_WEIGHTS
         )
         return np.asarray(table)
@@ -53,4 +53,4 @@ def covariance(geometry: Geometry, points: Points, known: Points) -> Array:
     def between(rows: slice, columns: slice) -> Array:
         return np.asarray(prior.between(rows, columns) - explained[rows] @ explained[columns].T)
 
-    return whole(len(points), geometry.dtype, between)
+    return both_halves(len(points), geometry.dtype, between)

@@ -16,7 +16,7 @@ import numpy as np
 
 from albench import Array, Pool, Rows, Selector, track
 from albench import numerics as nx
-from albench_plugins.geometry import Geometry, centres
+from albench_plugins.geometry import Geometry, cluster_centres
 from albench_plugins.selectors import sampling
 from albench_plugins.selectors.auto.covariance import covariance
 from albench_plugins.selectors.auto.doubt import doubt_of
@@ -33,8 +33,10 @@ often coin tosses. It rises towards 1 with the number of classes."""
 _TYPICALITY = 4
 """The power of typicality. In many dimensions, a row near no others is mostly noise."""
 _ROWS_PER_CLUSTER = (160, 70, 30)
-"""A sample holds the five most central rows of a cluster for so many of its rows."""
-_SEARCHED_ROWS = 50_000
+"""The pool is clustered three times, with one cluster for so many rows of a sample. Each sample
+holds the five most central rows of every cluster."""
+_CLUSTERED_ROWS, _SEARCHED_ROWS = 10_000, 50_000
+"""The clusters are found in so many rows, and their most central rows among so many."""
 
 
 @dataclass(kw_only=True)
@@ -88,6 +90,7 @@ class Auto(Selector):
         return picks
 
     def _own_worth(self, pool: Pool, doubt: Array) -> Array:
+        """The factors of doubt and typicality, for every row."""
         power = 1 - (1 - _OWN_DOUBT) * 2 / max(len(pool.classes), 2)
         typicality = self._geometry(pool).place(pool.X).typicality
         return np.asarray(doubt**power * typicality**_TYPICALITY)
@@ -116,6 +119,7 @@ class Auto(Selector):
 
 
 def _gain(posterior: nx.Posterior, rows: Rows) -> Array:
+    """The factors that depend on G."""
     return np.asarray(posterior.variance[rows] * posterior.reduction(rows))
 
 
@@ -139,9 +143,10 @@ def _central_rows(pool: Pool, geometry: Geometry) -> Rows:
     rows = pool.by_priority()[:_SEARCHED_ROWS]
     Z = geometry.directions(geometry.place(pool.X).features[rows])
     counts = [SAMPLE_ROWS // each or 1 for each in _ROWS_PER_CLUSTER]
-    found = nx.in_parallel(lambda count: centres(Z[:10_000], count, 8), counts)
+    found = nx.in_parallel(lambda count: cluster_centres(Z[:_CLUSTERED_ROWS], count, 8), counts)
     return np.unique(rows[nx.nearest_rows(np.vstack(found), Z, 5)[0]])
 
 
 def _nearest(pool: Pool, rows: Rows, among: Rows) -> Rows:
+    """For each row, the place in ``among`` of the nearest."""
     return nx.nearest_rows(pool.X[rows], pool.X[among], 1)[0][:, 0]
