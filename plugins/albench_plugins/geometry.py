@@ -93,7 +93,8 @@ class Geometry:
         self.mean_direction = directions.mean(axis=0)
         self.direction_variance = nx.total_variance(directions)
         self._landmarks = cluster_centres(directions, count, _KMEANS_STEPS)
-        self._placed: dict[int, Points] = {}
+        self._placed: dict[int, Points] | None = None
+        """By the ``id`` of the rows. Only a pool's geometry remembers them: see ``of``."""
         _ = self.graphs  # now, or several threads would each build them
 
     @classmethod
@@ -104,25 +105,33 @@ class Geometry:
         cached: Callable[[Hashable, Callable[[], "Geometry"]], "Geometry"],
         exact: bool = False,
     ) -> "Geometry":
-        """A pool's geometry, built once for all its selectors and models."""
+        """A pool's geometry, built once for all its selectors and models.
+
+        It places read-only rows only once, since a campaign's never change. Other people's may be
+        a view of a table that does, as with pandas.
+        """
         exact = exact and len(priority) > LANDMARKS
-        return cached(("auto geometry", exact), lambda: cls(X, priority, exact))
+
+        def build() -> "Geometry":
+            geometry = cls(X, priority, exact)
+            geometry._placed = {}
+            return geometry
+
+        return cached(("auto geometry", exact), build)
 
     def __getstate__(self) -> dict[str, Any]:
         """A saved model predicts without the graphs, which are large."""
-        return {name: each for name, each in vars(self).items() if name != "graphs"} | {
-            "_placed": {}
-        }
+        state = {name: each for name, each in vars(self).items() if name != "graphs"}
+        return state | {"_placed": None}
 
     def place(self, X: Matrix) -> Points:
-        """Columns beyond the pool's are terms. Read-only rows are placed only once."""
-        if id(X) in self._placed:
-            return self._placed[id(X)]
-        points = self._place(X)
-        if not (X.data if sparse.issparse(X) else X).flags.writeable:
-            self._placed[id(X)] = points
+        """Columns beyond the pool's are terms."""
+        if self._placed is None or (X.data if sparse.issparse(X) else X).flags.writeable:
+            return self._place(X)
+        if id(X) not in self._placed:
+            self._placed[id(X)] = self._place(X)
             weakref.finalize(X, _forget, weakref.ref(self), id(X))
-        return points
+        return self._placed[id(X)]
 
     @cached_property
     def graphs(self) -> list[Array]:
@@ -208,7 +217,7 @@ class Geometry:
 
 
 def _forget(geometry: "weakref.ref[Geometry]", key: int) -> None:
-    if (alive := geometry()) is not None:
+    if (alive := geometry()) and alive._placed:
         alive._placed.pop(key, None)
 
 

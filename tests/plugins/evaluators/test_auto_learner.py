@@ -157,7 +157,23 @@ def test_more_labels_than_one_process_takes(monkeypatch):
 def test_a_pickled_model_leaves_the_graphs_behind():
     X, y = make_moons(900, noise=0.1, random_state=0)
     X.setflags(write=False)
-    model = AutoClassifier().fit(X, np.where(np.arange(900) < 30, y, -1))
+    shared = Shared(X, np.arange(900), lambda key, build: build())
+    model = AutoClassifier().fit(X, np.where(np.arange(900) < 30, y, -1), shared)
     before, pickled = model.predict_proba(X), pickle.dumps(model)
+    assert model.geometry_.place(X) is model.geometry_.place(X)
     assert len(pickled) < 500_000
     assert np.array_equal(pickle.loads(pickled).predict_proba(X), before)
+
+
+def test_predictions_follow_a_read_only_view_of_rows_that_change():
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    model, view = AutoRegressor().fit(X, X[:, 0]), X.view()
+    view.setflags(write=False)
+    model.predict(view)
+    X *= -1
+    assert np.array_equal(model.predict(view), model.predict(X))
+
+
+def test_unlabelled_rows_may_stand_among_classes_that_are_text():
+    X, y = [[0], [1], [10], [11]], np.array(["low", -1, -1, "high"], object)
+    assert AutoClassifier().fit(X, y).predict(X).tolist() == ["low", "low", "high", "high"]

@@ -44,6 +44,8 @@ class _Auto(Estimator):
 class AutoClassifier(ClassifierMixin, _Auto):  # type: ignore[misc]
     """A label of -1 marks an unlabelled row, unless that would leave only one class.
 
+    To mix it with classes that are text, give ``y`` the dtype ``object``.
+
     >>> X, y = [[0], [1], [2], [10], [11], [12]], [0, -1, -1, -1, -1, 1]
     >>> AutoClassifier().fit(X, y).predict(X)
     array([0, 0, 0, 1, 1, 1])
@@ -55,7 +57,7 @@ class AutoClassifier(ClassifierMixin, _Auto):  # type: ignore[misc]
         if len(np.unique(y[known])) < 2:
             known = np.arange(len(y))
         if shared is None:
-            check_classification_targets(y)
+            check_classification_targets(y[known])
         self.classes_, codes = np.unique(y[known], return_inverse=True)
         if (count := len(self.classes_)) < 2:
             raise ValueError("the labels hold one class, and a classifier needs two")
