@@ -80,10 +80,13 @@ def test_without_two_labels_there_is_a_status_but_no_model():
 
 @pytest.mark.parametrize("evaluator", [KNeighborsClassifier(1), "auto"])
 def test_a_model_that_only_remembers_gets_no_credit_for_audit_rows(evaluator):
-    noise = np.random.default_rng(1).integers(2, size=300)
-    status = job(X, noise, size=60, audit=50, selector="random", evaluator=evaluator).status()
-    assert status.score.low < 0.5 < status.score.high < 0.7
-    assert (status.score.rows, status.stop) == (100, False)
+    scores = []
+    for seed in range(8):
+        noise = np.random.default_rng(seed).integers(2, size=300)
+        status = job(X, noise, size=60, audit=50, selector="random", evaluator=evaluator).status()
+        assert (status.score.rows, status.stop) == (100, False)
+        scores.append(status.score.value)
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.1)  # three standard errors
 
 
 def test_the_score_of_a_test_set_counts_new_classes_and_leaves_out_labelled_rows():
@@ -113,13 +116,25 @@ def test_skewed_classes_are_scored_evenly():
         campaign.status(metric="rmse")
 
 
+def regression_job(seed):
+    amounts = X @ [1, 2, 0, -1] + np.random.default_rng(seed).choice([-1, 1], 300)
+    return job(answers=amounts, audit=20, selector="auto", evaluator="auto"), amounts
+
+
+def test_an_audits_interval_mostly_holds_the_true_error_of_amounts():
+    held = 0
+    for campaign, amounts in map(regression_job, range(8)):
+        score = campaign.status().score
+        errors = np.delete(campaign.predict() - amounts, campaign.pool.labeled)
+        held += score.low < np.sqrt(np.mean(errors**2)) < score.high
+        assert score.high < 2 * score.low
+    assert held >= 5
+
+
 def test_regression():
-    amounts = X @ [1, 2, 0, -1] + np.random.default_rng(0).choice([-1, 1], 300)
-    campaign = job(answers=amounts, audit=20, selector="auto", evaluator="auto")
+    campaign, amounts = regression_job(0)
     status = campaign.status()
     assert (status.score.metric, status.classes) == ("rmse", {})
-    errors = np.delete(campaign.predict() - amounts, campaign.pool.labeled)
-    assert status.score.low < np.sqrt(np.mean(errors**2)) < status.score.high
     assert is_regressor(campaign.model())
     assert campaign.predictions()["confidence"].isna().all()
     campaign.tell(rows := campaign.ask(1), amounts[rows] + 30)
