@@ -94,6 +94,8 @@ class Assessment:
         """
         if len(curve) < 3 or (latest := curve[-1].change) is None:
             return None
+        if curve[-1].labels < stability.FEWEST_LABELS:  # the model still changes wildly
+            return None
         sizes = np.log([each.labels for each in curve[-3:]])
         step = np.log1p(batch / curve[-1].labels)
         change = float(latest * np.sqrt(step / (sizes[-1] - sizes[-2])))

@@ -18,8 +18,8 @@ WAYS = {
     "by name": ("import importlib", "utils = importlib.import_module('utils')", "utils.py"),
     "through a helper": ("", "from between import utils", "utils.py"),
     "relatively": ("from . import utils", "pass", "utils.py"),
-    "from a package": ("import tools.deep", "utils = tools.deep", "tools/deep/__init__.py"),
-    "from a plain folder": ("", "import tools.utils as utils", "tools/utils.py"),
+    "from a package": ("import gear.deep", "utils = gear.deep", "gear/deep/__init__.py"),
+    "from a plain folder": ("", "import gear.utils as utils", "gear/utils.py"),
 }
 
 

@@ -12,6 +12,7 @@ from albench import numerics as nx
 from albench.preparation import matrices
 from albench.testing import make_pool
 from albench_plugins.selectors import clustering, covering, herding, near_pairs, probcover, sampling
+from albench_plugins.selectors.auto import selector as auto
 from albench_plugins.selectors.coreset import CoreSet
 from albench_plugins.selectors.foreign import nearest_foreign
 from albench_plugins.selectors.herding import MaxHerding, UHerding
@@ -27,6 +28,7 @@ def low_limits(monkeypatch):
     for name, rows in limits.items():
         monkeypatch.setattr(sampling, f"{name}_ROWS", rows)
     monkeypatch.setattr(sampling, "PICKS_PER_SAMPLE", 20)
+    monkeypatch.setattr(auto, "SAMPLE_ROWS", 100)
     monkeypatch.setattr(covering, "_SAMPLE_ROWS", (140, 400, 1400))
     monkeypatch.setattr(matrices, "SMALL_CELLS", 0)  # or sparse rows would be made dense
     monkeypatch.setattr(clustering, "_SHORTLIST", 20)

@@ -89,6 +89,11 @@ def test_a_model_that_only_remembers_gets_no_credit_for_audit_rows(evaluator):
     assert np.mean(scores) == pytest.approx(0.5, abs=0.1)  # three standard errors
 
 
+def test_no_outlook_is_given_from_a_handful_of_labels():
+    assert job(size=20).status().outlook is None
+    assert job(size=30).status().outlook.labels == 30
+
+
 def test_the_score_of_a_test_set_counts_new_classes_and_leaves_out_labelled_rows():
     campaign = job(X[:200])
     truth = np.where(np.arange(100) < 10, "yak", np.char.upper(NAMES[200:]))
