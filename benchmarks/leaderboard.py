@@ -82,7 +82,7 @@ def refine_against_uherding() -> Iterator[Sheet | str]:
     large = gains.where(rows > SAMPLE_OF_THE_PAPER)
     groups = [*shown.groups(gains), (f"pools above {SAMPLE_OF_THE_PAPER:,} rows", large)]
     yield Sheet(
-        "The gain of refine over uherding, in points; each row is tested by itself",
+        "The gain of refine over uherding, in points; no correction for the number of rows",
         ["on", *shown.TEST_COLUMNS],
         [
             [group, *shown.cells_of_test(part, pair, part.test([pair])[pair])]
