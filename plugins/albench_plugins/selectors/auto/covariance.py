@@ -14,41 +14,39 @@ _GRAPH_WEIGHTS = (1.5, 1.0)
 class _Prior:
     """The graphs for the rows' local shape, plus a wide Gaussian kernel for their layout."""
 
-    def __init__(self, geometry: Geometry, first: Points, second: Points) -> None:
-        self._geometry = geometry
-        self._first, self._second = self._parts(first), self._parts(second)
+    def __init__(self, geometry: Geometry, points: Points) -> None:
+        self._geometry, self._points = geometry, points
+        centred = geometry.directions(points.features) - geometry.mean_direction
+        self._scaled = (centred / geometry.direction_variance**0.5).astype(geometry.dtype)
 
-    def between(self, rows: slice, columns: slice) -> Array:
-        (A, left), (B, right) = self._first, self._second
-        A, B = A[rows], B[columns]
+    def between(self, rows: slice, columns: slice, other: "_Prior | None" = None) -> Array:
+        """The columns are these points too, or else the other's."""
+        other = other or self
+        A, B = self._scaled[rows], other._scaled[columns]
         table = A @ B.T
         table -= np.vecdot(A, A)[:, None] / 2
         table -= np.vecdot(B, B) / 2
         np.exp(np.maximum(table, -30, out=table), out=table)  # smaller numbers are slow
         table += self._geometry.graph_covariance(
-            left.shares_of(rows), right.shares_of(columns), _GRAPH_WEIGHTS
+            self._points.shares_of(rows), other._points.shares_of(columns), _GRAPH_WEIGHTS
         )
         return np.asarray(table)
-
-    def _parts(self, points: Points) -> tuple[Array, Points]:
-        geometry = self._geometry
-        centred = geometry.directions(points.features) - geometry.mean_direction
-        return (centred / geometry.direction_variance**0.5).astype(geometry.dtype), points
 
 
 def covariance(geometry: Geometry, points: Points, known: Points) -> Array:
     """G between the points, once the known rows have labels."""
-    explained = np.empty((len(points), 0), geometry.dtype)
+    prior, explained = _Prior(geometry, points), np.empty((len(points), 0), geometry.dtype)
     if len(known):
-        table = lower_half(len(known), geometry.dtype, _Prior(geometry, known, known).between)
+        of_known = _Prior(geometry, known)
+        table = lower_half(len(known), geometry.dtype, of_known.between)
         table.flat[:: len(known) + 1] += 1
-        root, across = nx.inverse_root(table), _Prior(geometry, points, known)
+        root = nx.inverse_root(table)
         explained = np.vstack(
             nx.in_parallel(
-                lambda rows: across.between(rows, slice(None)) @ root.T, strips_of(len(points))
+                lambda rows: prior.between(rows, slice(None), of_known) @ root.T,
+                strips_of(len(points)),
             )
         )
-    prior = _Prior(geometry, points, points)
 
     def between(rows: slice, columns: slice) -> Array:
         return np.asarray(prior.between(rows, columns) - explained[rows] @ explained[columns].T)
