@@ -15,7 +15,6 @@ from albench.experiment.job import Job
 from albench.experiment.pickmap import add_pick_maps
 from albench.experiment.planning import plan
 from albench.experiment.records import Cell, Run
-from albench.experiment.saving import saving
 from albench.experiment.shares import Share
 from albench.experiment.store import Store
 from albench.experiment.study import Study, resolve_study
@@ -173,10 +172,10 @@ def _run_cells(
         _run_each_once(jobs, sources, how, lambda _: None)
     else:
         run_folder.claim(folder)
-        with Store(folder, create=True) as store, saving(store) as save:
+        with Store(folder, create=True) as store:
             todo = _not_stored(run, jobs, store)
             try:
-                _run_each_once(todo, sources, how, save)
+                _run_each_once(todo, sources, how, store.save)
             except KeyboardInterrupt:
                 note(f"Stopped. Finished cells are kept in {folder}; repeat the command to go on.")
                 raise

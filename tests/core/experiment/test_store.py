@@ -1,5 +1,6 @@
 import sqlite3
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -209,3 +210,20 @@ def test_format_1_opens_whole(cli):
     lines = [line.rpartition(",") for line in Path("old/curves.csv").read_text().splitlines()]
     assert [line[0] for line in lines] == expected.splitlines()
     assert {line[2] for line in lines} == {"condition", ""}
+
+
+def test_a_cell_is_on_disk_before_the_next_begins(monkeypatch):
+    save, on_disk = store.Store.save, []
+
+    def save_slowly(*arguments):
+        time.sleep(0.1)
+        save(*arguments)
+
+    def looks(pool, n):
+        with closing(sqlite3.connect("out/results.sqlite")) as db:
+            on_disk.append(db.execute("SELECT count(*) FROM cells").fetchone()[0])
+        return pool.candidates[:n]
+
+    monkeypatch.setattr(store.Store, "save", save_slowly)
+    results = albench.compare("iris", looks, budgets=[9], repeats=2, jobs=1, out="out")
+    assert on_disk == [k for k, cell in enumerate(results.run.cells) if cell.selector == "looks"]
