@@ -61,8 +61,10 @@ class Assessment:
         """The goal's first that can be estimated, given how skewed the pool seems to be."""
         if not self.learned.n_classes:
             return "rmse"
-        classes = as_predictions(self._outputs) if self.test is None else self.test[1]
-        counts = np.bincount(classes, minlength=self.learned.n_classes)
+        if by_class := self._evidence(self.learned, "balanced_accuracy"):
+            counts = by_class.group_sizes()
+        else:
+            counts = np.bincount(as_predictions(self._outputs), minlength=self.learned.n_classes)
         wanted = goal.metrics(Target("classification", counts, goal.positive(counts)))
         usable = (str(each) for each in wanted if each in METRICS["classification"])
         return next(usable, "balanced_accuracy")

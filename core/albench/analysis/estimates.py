@@ -78,6 +78,10 @@ class Evidence:
     def value(self) -> float:
         return float(self._score(self._totals()))
 
+    def group_sizes(self) -> Array:
+        """An estimate of the number of rows in each group of the ``tallies``."""
+        return np.asarray(np.maximum(self._totals(), self.observed.sum(axis=0)).sum(axis=0))
+
     def interval(self, rng: np.random.Generator) -> tuple[float, float]:
         """Rubin's Bayesian bootstrap (1981), with half a row added at each extreme.
 
@@ -122,8 +126,7 @@ class Evidence:
         """The tallies of the best and the worst row. Errors in small classes hurt most."""
         if self.metric == "rmse":
             return np.array([[[1], [0]], [[1], [self.observed[:, 1].max()]]])
-        sizes = np.maximum(self._totals(), self.observed.sum(axis=0)).sum(axis=0)
-        harm = self.observed.any(axis=(0, 1)) / sizes.clip(1)
+        harm = self.observed.any(axis=(0, 1)) / self.group_sizes().clip(1)
         return np.asarray(np.eye(2)[:, :, None] * harm / harm.sum())
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.dummy import DummyClassifier
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
@@ -119,6 +120,17 @@ def test_skewed_classes_are_scored_evenly():
     assert campaign.status(metric="accuracy").score.value > 0.9
     with pytest.raises(albench.InputError, match="accuracy or balanced_accuracy"):
         campaign.status(metric="rmse")
+
+
+@pytest.mark.parametrize(
+    ("guesses", "rare_share", "metric"),
+    [("most_frequent", 0.5, "accuracy"), ("uniform", 0.05, "balanced_accuracy")],
+)
+def test_a_weak_model_does_not_decide_the_metric(guesses, rare_share, metric):
+    answers = X[:, 0] < np.quantile(X[:, 0], rare_share)
+    evaluator = DummyClassifier(strategy=guesses)
+    campaign = job(answers=answers, size=60, audit=40, selector="random", evaluator=evaluator)
+    assert campaign.status().score.metric == metric
 
 
 def regression_job(seed):
