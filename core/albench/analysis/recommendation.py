@@ -9,7 +9,7 @@ from albench.analysis.curves import Curves
 from albench.analysis.names import Names
 from albench.analysis.paired import holm
 from albench.analysis.standings import Comparison, Standing, compare_with_reference, paired_test
-from albench.experiment.records import AUTO, REFERENCE
+from albench.experiment.records import AUTO, REFERENCE, Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +48,21 @@ def recommend(comparisons: list[Comparison], name: Names) -> list[Recommendation
 
 def _recommendation(plain: Comparison, own: Curves, random: str, auto: str) -> Recommendation:
     three = _as_pairs([(random, plain.curves), (auto, own), (random, own)])
-    (comparison,) = compare_with_reference([three])
+    (comparison,) = compare_with_reference([_in_study_order(three, plain.curves.run, auto)])
     _, pair, learner = (comparison.by_selector[name] for name in three.outcomes)
     if plain.curves.reference != random:
         against_random = structs.replace(plain.curves.run, reference=random)
         (plain,) = compare_with_reference([replace(plain.curves, run=against_random)])
     rival = _beats_the_pair(plain, own, auto) if pair.is_better else plain.winner
     return Recommendation(comparison, plain.curves.evaluator, learner, pair, rival)
+
+
+def _in_study_order(three: Curves, study: Run, auto: str) -> Curves:
+    """Colours go by order. The pair gets that of its selector, and the learner gets its own."""
+    reference, pair, learner = three.outcomes
+    rivals = [pair if name == auto else name for name in study.selectors if name != study.reference]
+    order = list(dict.fromkeys([reference, *rivals, pair, learner]))
+    return replace(three, run=structs.replace(three.run, selectors=order))
 
 
 def _beats_the_pair(plain: Comparison, own: Curves, auto: str) -> Standing | None:

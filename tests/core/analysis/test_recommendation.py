@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import albench
-from albench.report import page
+from albench.report import charts, page
 from made_up import made_up, noisy
 
 
@@ -88,3 +88,16 @@ def test_a_share_of_a_study_lacks_cells_and_is_shown_all_the_same():
     summary = albench.Results(run).summary
     assert [each.curves.dataset.name for each in summary.main_comparisons] == ["a", "c"]
     assert "Not ranked, for lack of results on some data sets: ted" in page.page(summary)
+
+
+def test_the_pair_keeps_its_selectors_colour_and_the_learner_takes_no_others():
+    summary = with_pair(learner=0.04, pair=0.14).summary
+    study, chart = (
+        {series.name: series.colour for series in each.series}
+        for each in (
+            charts.learning_curves(summary.main_comparisons[0]),
+            charts.recommended(summary.recommendations[0]),
+        )
+    )
+    assert chart["auto picks, auto learner"] == study["auto"]
+    assert chart["random picks, auto learner"] not in study.values()
