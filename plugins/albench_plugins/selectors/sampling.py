@@ -26,11 +26,11 @@ def all_pairs(pool: Pool | View, exact: bool) -> bool:
 
 
 def announce() -> None:
-    note("works on a random sample of this large pool (exact=true takes every row)")
+    note("works on a random sample of the pool (exact=true takes every row)")
 
 
 def announce_shortlists() -> None:
-    note("works on shortlists of this large pool (exact=true compares all pairs of rows)")
+    note("works on shortlists of the pool (exact=true compares all pairs of rows)")
 
 
 def instalments(n: int) -> Iterator[int]:
