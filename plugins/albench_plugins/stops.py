@@ -28,7 +28,7 @@ class StabilisingPredictions(StoppingRule):
 
     def should_stop(self, pool: Pool) -> bool:
         if pair := self._history.step(pool, pool.by_priority()[-self.rows :]):
-            self._agreements.append(_cohens_kappa(*pair))
+            self._agreements.append(nx.cohens_kappa(*pair))
         latest = self._agreements[-self.window :]
         return len(latest) == self.window and sum(latest) / self.window >= self.kappa
 
@@ -97,14 +97,6 @@ class _History:
 
 def _unlabelled(pool: Pool) -> Array:
     return np.asarray(np.bincount(pool.labeled, minlength=len(pool.priority)) == 0)
-
-
-def _cohens_kappa(first: Array, second: Array) -> float:
-    """Agreement beyond chance; 0 if both say one and the same class throughout."""
-    classes, codes = np.unique([first, second], return_inverse=True)
-    shares = [np.bincount(each, minlength=len(classes)) / len(each) for each in codes]
-    chance = shares[0] @ shares[1]
-    return float((np.mean(first == second) - chance) / (1 - chance)) if chance < 1 else 0.0
 
 
 @albench.hookimpl

@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import albench
+from albench import numerics
 from albench.experiment.campaign import BaseCampaign, Problem
 from albench_plugins import stops
 from support import clusters
@@ -57,7 +58,7 @@ def flipped(*rows):
 
 def test_kappa_is_scikit_learns():
     first, second = np.random.default_rng(0).choice([2, 5, 9], (2, 50), p=[0.7, 0.2, 0.1])
-    assert stops._cohens_kappa(first, second) == pytest.approx(cohen_kappa_score(first, second))
+    assert numerics.cohens_kappa(first, second) == pytest.approx(cohen_kappa_score(first, second))
 
 
 def test_predictions_must_be_stable_for_three_rounds_on_average():

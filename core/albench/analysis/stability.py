@@ -3,6 +3,7 @@
 import numpy as np
 
 from albench.contracts.types import Array
+from albench.numerics import cohens_kappa
 
 EARLIER_SHARE = 0.5
 """The present model is compared with that of this share of the labels."""
@@ -18,14 +19,9 @@ def instability(earlier: Array, present: Array, are_classes: bool) -> float:
     For amounts it is one less Lin's concordance. Constant predictions give 1.
     """
     if are_classes:
-        size = int(max(earlier.max(), present.max())) + 1
-        first, second = (
-            np.bincount(each, minlength=size) / len(each) for each in (earlier, present)
-        )
-        actual, by_chance = np.mean(earlier != present), 1 - first @ second
-    else:
-        actual = np.mean((earlier - present) ** 2)
-        by_chance = earlier.var() + present.var() + (earlier.mean() - present.mean()) ** 2
+        return 1 - cohens_kappa(earlier, present)
+    actual = np.mean((earlier - present) ** 2)
+    by_chance = earlier.var() + present.var() + (earlier.mean() - present.mean()) ** 2
     return float(actual / by_chance) if by_chance > 0 else 1.0
 
 

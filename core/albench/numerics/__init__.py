@@ -9,6 +9,7 @@
 The other names are the parts of the built-in selectors.
 """
 
+from albench.numerics.agreement import cohens_kappa
 from albench.numerics.clusters import kmeans, spread_rows
 from albench.numerics.distances import (
     NearestChosen,
@@ -88,7 +89,8 @@ __all__ = [  # noqa: RUF022  # the reference lists them in this order
     "divide",
     "inverse_root",
     "positive_inverse",
-    # The recall test
+    # Stopping
+    "cohens_kappa",
     "recall_reached",
     "recall_p_value",
     "most_positives_left",
