@@ -13,6 +13,8 @@ from albench import Array, Matrix, Rows
 from albench import numerics as nx
 from albench_plugins.evaluators.base import Classifier, remembered
 
+_VOTING_ROWS = 50_000
+"""A new row's neighbours are sought among the labelled rows and at most so many others."""
 _SELF_TRAINING_ROWS = 5000
 """At most so many unlabelled rows may be given the model's own labels."""
 
@@ -54,12 +56,14 @@ class GraphSpreading(Classifier):
             shares[unreached] = 0
             shares[unreached, codes[nx.nearest_rows(X[unreached], labelled, 1)[0][:, 0]]] = 1
         self.shares_ = shares / shares.sum(axis=1, keepdims=True)
+        self.voters_ = np.union1d(known, _some_unlabelled(y, _VOTING_ROWS, self.random_state))
         return self
 
     def predict_proba(self, X: Matrix) -> Array:
         X, nearest = self._new_rows(X), self.nearest_
         if not _same_rows(X, self.rows_):
-            nearest = nx.nearest_rows(X, self.rows_, nearest.shape[1])[0]
+            voters = self.voters_
+            nearest = voters[nx.nearest_rows(X, self.rows_[voters], nearest.shape[1])[0]]
         return np.asarray(sum(self.shares_[column] for column in nearest.T) / nearest.shape[1])
 
     def _nearest(self, X: Matrix) -> Rows:
@@ -81,8 +85,7 @@ class SampledSelfTraining(Classifier):
         X, y = self._training_rows(X, y)
         known = np.flatnonzero(y != -1)
         codes = self._training_data(X[known], y[known])[1]
-        order = np.random.default_rng(self.random_state).permutation(len(y))
-        others = order[y[order] == -1][:_SELF_TRAINING_ROWS]
+        others = _some_unlabelled(y, _SELF_TRAINING_ROWS, self.random_state)
         self.model_ = clone(self.estimator)
         if len(others):
             self.model_ = SelfTrainingClassifier(self.model_, threshold=self.threshold)
@@ -92,6 +95,11 @@ class SampledSelfTraining(Classifier):
     def predict_proba(self, X: Matrix) -> Array:
         X = self._new_rows(X)
         return np.asarray(self.model_.predict_proba(X))
+
+
+def _some_unlabelled(y: Array, most: int, seed: int) -> Rows:
+    order = np.random.default_rng(seed).permutation(len(y))
+    return np.asarray(order[y[order] == -1][:most])
 
 
 def _same_rows(A: Matrix, B: Matrix) -> bool:

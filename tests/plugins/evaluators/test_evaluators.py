@@ -10,6 +10,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import albench
 import textbook
 from albench.testing import make_pool, parametrize_with_checks
+from albench_plugins.evaluators import semi_supervised
 from albench_plugins.evaluators.laprls import LapRLSClassifier, LapRLSRegressor
 from albench_plugins.evaluators.logistic import FewLabelLogistic
 from albench_plugins.evaluators.svm import RbfSVC, WideLinearSVC
@@ -157,6 +158,15 @@ def test_label_spreading_follows_the_pool_from_two_labels(convert):
     model = build("label-spreading").fit(X[:400], marks)
     assert model.score(X[400:], y[400:]) > 0.95  # a line through the moons: 0.88
     assert np.allclose(model.predict_proba(X[:400])[:50], model.predict_proba(X[:50]))
+
+
+def test_label_spreading_searches_a_sample_of_a_large_pool(monkeypatch):
+    monkeypatch.setattr(semi_supervised, "_VOTING_ROWS", 150)
+    X, y = make_moons(500, noise=0.05, random_state=0)
+    marks = np.where(np.arange(400) < 10, y[:400], -1)
+    model = build("label-spreading").fit(X[:400], marks)
+    assert len(model.voters_) == 10 + 150
+    assert model.score(X[400:], y[400:]) > 0.95
 
 
 def test_label_spreading_gives_an_island_the_nearest_label():
