@@ -102,19 +102,20 @@ def curve(pair, name, setting):
     repeat = prepared(name, setting)
     selector, evaluator = pair.partition("#")[0].split("/")
     panel = Panel(plugin("oracles", setting.oracle), repeat.truth, repeat.pool_rows, repeat.draw)
-    campaign = campaign_on(repeat, selector, evaluator, panel.capacity)
 
-    def answer(asked, annotators):
+    def answer(campaign, asked, annotators):
         times = campaign.times_asked(asked, annotators)
         campaign.record(asked, annotators, panel.answer(asked, annotators, times))
 
-    began, scores = time.process_time(), {}
-    if setting.initial:
-        answer(first := repeat.start(setting.initial), campaign.next_annotators(first))
+    began, scores, afresh = time.process_time(), {}, plugin("selectors", selector).afresh
     most = min(setting.labels, 0.75 * len(repeat.pool_rows))
     for budget in (each for each in Standard.budgets if each <= most):
+        if afresh or not scores:
+            campaign = campaign_on(repeat, selector, evaluator, panel.capacity)
+            if len(first := repeat.start(setting.initial)):
+                answer(campaign, first, campaign.next_annotators(first))
         if budget > len(campaign.answers):
-            answer(*campaign.questions(budget - len(campaign.answers)))
+            answer(campaign, *campaign.questions(budget - len(campaign.answers)))
         scores[budget] = score(repeat, campaign, evaluator)
     return pd.Series(scores), campaign.answers.rows, time.process_time() - began
 

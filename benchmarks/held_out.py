@@ -2,7 +2,7 @@
 
 python -m benchmarks.held_out saving regression selector pairs learner hard all-labels --keep FOLDER
 
-It needs the extra ``embed``, and about an hour of CPU. Empty the folder after any change to the
+It needs the extra ``embed``, and about two hours of CPU. Empty the folder after any change to the
 code. The real crowds and ``all-labels`` are development sets, since no held-out set is like them.
 """
 
@@ -14,16 +14,15 @@ import joblib
 import numpy as np
 import pandas as pd
 
+from albench_plugins.suites import Quick, Standard
 from benchmarks import curves
 from benchmarks.curves import MEMBERS, Setting, labels_needed
 
 COLD, WARM = Setting(), Setting(initial=10)
 BOTH_STARTS = [Setting(repeat=k, initial=initial) for k in range(2) for initial in (0, 10)]
 LEARNERS = ("logistic", "rbf-svm", "forest", "boosting")
-RIVALS = (
-    *("random", "margin", "entropy", "coreset", "kmeans", "typiclust", "probcover"),
-    *("maxherding", "uherding", "badge"),
-)
+RANKED = ("random", *Quick.references.selectors)
+"""Every selector on the leaderboard."""
 
 
 def mean_curves(pairs, name, settings):
@@ -88,8 +87,12 @@ def selector(sets):
 
 
 def pairs(sets):
-    """Against the pair of a rival and an ordinary learner that has the best mean score."""
-    others = [f"{each}/{learner}" for each in ("margin", "uherding") for learner in LEARNERS]
+    """Against the pair of a rival and an ordinary learner that has the best mean score.
+
+    Two rivals try every learner. The others get ``logistic``, which suits those two best.
+    """
+    others = [f"{each}/logistic" for each in Standard.references.selectors if each != "auto"]
+    others += [f"{each}/{learner}" for each in ("margin", "uherding") for learner in LEARNERS[1:]]
     scores = {name: mean_curves(["auto/auto", *others], name, [COLD]).mean() for name in sets}
     show_scores(scores)
     best = pd.DataFrame(scores).loc[others].mean(axis=1).idxmax()
@@ -109,13 +112,14 @@ def learner(sets):
 
 def hard(sets):
     """Mean scores up to 300 labels under the learner ``auto``, with wrong labels or a long tail."""
-    pairs = [f"{each}/auto" for each in ("auto", *RIVALS)]
+    pairs = [f"{each}/auto" for each in RANKED]
     noisy = Setting(labels=300, oracle="noisy[rate=0.2]")
     show_scores({name: mean_curves(pairs, name, [noisy]).mean() for name in sets})
     tail = Setting(labels=300, scenario="long-tail")
     several = [name for name in sets if curves.source(name).data.y.max() > 1]
     show_scores({name: mean_curves(pairs, name, [tail]).mean() for name in several})
     crowds = [Setting(repeat=k, labels=300, oracle="recorded") for k in range(3)]
+    pairs.append("activelab/auto")
     show_scores(
         {name: mean_curves(pairs, name, crowds).mean() for name in ("labelme", "music-genre")}
     )
