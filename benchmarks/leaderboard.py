@@ -11,10 +11,8 @@ from pathlib import Path
 import albench
 from albench import Sheet
 from albench.analysis.leaderboard import Gains
-from albench.experiment.shipped import read_results
 from albench.report import leaderboard as shown
 from albench.report.markup import markdown
-from albench_plugins.suites import Standard
 
 PAGE = Path(__file__).parents[1] / "docs" / "leaderboard.md"
 MARK = "<!-- python -m benchmarks.leaderboard writes everything below. -->\n"
@@ -40,7 +38,7 @@ def paragraphs() -> Iterator[Sheet | str]:
     yield "## Where LapGOD and ALNR do best and worst"
     yield from papers(standard.tasks)
     yield "## Does refine lead uherding on whole pools?"
-    yield from refine_against_uherding()
+    yield from refine_against_uherding(standard.tasks[0])
     yield "## The quick suite"
     yield " ".join([*quick.remarks, "All are development sets."])
     yield from quick.sheets()
@@ -69,17 +67,16 @@ def standing(gains: Gains, selector: str) -> str:
     return f"{shown.points(gains.by_family[selector].mean())} ({gains.place(selector)})"
 
 
-def refine_against_uherding() -> Iterator[Sheet | str]:
-    names = {key.dataset for key in read_results(Standard.references.folder, "refine.csv")}
-    gains = albench.rank(suite="standard", datasets=sorted(names)).tasks[0]
+def refine_against_uherding(gains: Gains) -> Iterator[Sheet | str]:
     pair, rows = ("refine", "uherding"), gains.level("pool_rows")
+    large = gains.where(rows > SAMPLE_OF_THE_PAPER)
+    on_large, on_all = (shown.conclusion(each, each.test([pair])[pair]) for each in (large, gains))
     yield (
         f"In REFINE's own experiments `uherding` sees at most {SAMPLE_OF_THE_PAPER:,} random rows "
         "a round, and `refine` far more. Here both are given the whole pool, of up to "
-        f"{rows.max():,} rows. On {shown.scope(gains)}, `refine` against `uherding`: "
-        f"**{shown.conclusion(gains, gains.test([pair])[pair])}**."
+        f"{rows.max():,} rows. `refine` against `uherding`, on the {shown.scope(large)} whose "
+        f"pools are larger than that sample: **{on_large}**. On all {shown.scope(gains)}: {on_all}."
     )
-    large = gains.where(rows > SAMPLE_OF_THE_PAPER)
     groups = [*shown.groups(gains), (f"pools above {SAMPLE_OF_THE_PAPER:,} rows", large)]
     yield Sheet(
         "The gain of refine over uherding, in points; no correction for the number of rows",
