@@ -54,7 +54,8 @@ def test_a_shortlist_says_so_and_can_use_up_the_pool(name, features, caplog):
     X[100:] = X[:30]
     picks = albench.compare((X, y), name, budgets=[4, 45, 91], repeats=1).picks()
     assert picks[picks.selector == name].row.nunique() == 91
-    assert caplog.text.count("pool (exact=true") == 1
+    words = "shortlists of the pool" if "herding" in name else "steps on this large pool"
+    assert caplog.text.count(f"{words} (exact=true") == caplog.text.count("(exact=true") == 1
 
 
 @pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array])
